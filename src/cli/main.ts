@@ -1,0 +1,27 @@
+import { Command, CommanderError } from 'commander';
+import { isInputError } from '../common/errors.ts';
+
+const BAD_INPUT = 2;
+
+const program = new Command('craft-lab')
+  .description('CRAFT, a method for predicting daily stock moves: from prices to a backtest.')
+  .exitOverride();
+
+// A reader such as `head` may close the pipe early, which is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode && BAD_INPUT;
+  } else if (isInputError(error)) {
+    console.error(`error: ${error.message}`);
+    process.exitCode = BAD_INPUT;
+  } else {
+    throw error;
+  }
+}

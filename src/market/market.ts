@@ -1,0 +1,26 @@
+/** Daily closes of N stocks over T days. Plain data, so it crosses worker boundaries as it is. */
+export interface Market {
+  /** A file's name without its extensions, or the simulated market's label. */
+  name: string;
+  /** Whether the prices are invented. Every figure made from them must say so. */
+  simulated: boolean;
+  /** Every date on which any stock has a price, as YYYY-MM-DD, ascending. */
+  dates: string[];
+  /** Ascending by code unit. */
+  symbols: string[];
+  /** Adjusted closes, [T, N], all above zero. NaN where a stock has no price. */
+  closes: Float64Array;
+  /** One per symbol, where known. */
+  sectors?: (string | undefined)[];
+}
+
+/** The first day on or after a date, or T if there is none. */
+export function firstDayFrom(market: Pick<Market, 'dates'>, date: string): number {
+  const day = market.dates.findIndex((each) => each >= date);
+  return day < 0 ? market.dates.length : day;
+}
+
+/** The last day on or before a date, or −1 if there is none. */
+export function lastDayUntil(market: Pick<Market, 'dates'>, date: string): number {
+  return market.dates.findLastIndex((each) => each <= date);
+}
