@@ -1,18 +1,106 @@
-import type { Command } from 'commander';
-import { openAsBlob } from 'node:fs';
+import { Option, type Command } from 'commander';
+import { createReadStream, openAsBlob } from 'node:fs';
+import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
+import { basename, join, resolve } from 'node:path';
+import { InputError } from '../common/errors.ts';
 import type { Market } from '../market/market.ts';
-import { readMarket, type InputFile, type ReadOptions } from '../market/read/index.ts';
+import { readMarket, type InputFile, type Loaded, type ReadOptions } from '../market/read/index.ts';
+import { checkBytes } from '../market/read/limits.ts';
+import { isUnusedQlibPart } from '../market/read/qlib.ts';
 
-export type ReadFlags = ReadOptions;
+/** What commander makes of the flags that `withReadOptions` adds. */
+export interface ReadFlags extends Omit<ReadOptions, 'sectors' | 'index'> {
+  sectors?: string;
+  index?: string;
+  indexSymbol?: string;
+}
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: 'there is no such file or folder. Check the path.',
+  ENOTDIR: 'there is no such file or folder. Check the path.',
+  EACCES: 'permission to read it is denied.',
+  EISDIR: 'this is a folder, where a file is needed.',
+};
 
 export function withReadOptions(command: Command): Command {
-  return command.option('--from <date>', 'drop earlier prices').option('--to <date>', 'drop later prices');
+  const list = (text: string, earlier: string[] = []) => [...earlier, ...text.split(',').map((item) => item.trim())];
+  const options = [
+    new Option('--stocks <symbols>', 'keep only these stocks, separated by commas').argParser(list),
+    new Option('--exclude <symbols>', 'leave these stocks out').argParser(list),
+    new Option('--from <date>', 'drop prices before this date (YYYY-MM-DD)'),
+    new Option('--to <date>', 'drop prices after this date'),
+    new Option('--sectors <file>', 'a table with symbol and sector columns'),
+    new Option('--index <file>', "a market index's closes").conflicts('indexSymbol'),
+    new Option('--index-symbol <symbol>', 'take this symbol out of the prices as the index'),
+    new Option('--date-column <name>', 'the column of dates, by heading or number'),
+    new Option('--symbol-column <name>', 'the column of symbols'),
+    new Option('--close-column <name>', 'the column of closes, taken as it stands'),
+    new Option('--wide', 'every column but the date is a stock').conflicts(['symbolColumn', 'closeColumn']),
+    new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy', 'ymd']),
+    new Option('--decimal <mark>', 'how to read 1,234 or 1.234').choices(['point', 'comma']),
+    new Option('--late-stamps <day>', 'the trading day of a time such as 23:00 UTC').choices(['same-day', 'next-day']),
+    new Option('--encoding <label>', 'for text that is not UTF-8, such as windows-1252 or gb18030'),
+    new Option('--universe <name>', 'Qlib: the list of instruments to load, such as csi300'),
+    new Option('--members-on <date>', "Qlib: load the universe's members on this date"),
+  ];
+  for (const option of options) command.addOption(option.helpGroup('Reading prices:'));
+  return command;
 }
 
-export async function openFile(path: string): Promise<InputFile> {
-  return new File([await openAsBlob(path)], path);
-}
-
+/** Reads files and folders, and writes the warnings to standard error. */
 export async function loadMarket(paths: string[], flags: ReadFlags): Promise<Market> {
-  return (await readMarket(await Promise.all(paths.map(openFile)), flags)).market;
+  const { market, report } = await loadWithReport(paths, flags);
+  for (const warning of report.warnings) console.error(`warning: ${warning}`);
+  return market;
+}
+
+export async function loadWithReport(paths: string[], flags: ReadFlags): Promise<Loaded> {
+  const files: InputFile[] = [];
+  for (const path of paths) await gather(path, basename(resolve(path)), files, new Set());
+  const sectors = flags.sectors === undefined ? undefined : await openFile(flags.sectors);
+  const index = flags.index === undefined ? flags.indexSymbol : await openFile(flags.index);
+  return readMarket(files, { ...flags, sectors, index });
+}
+
+/** A file on disk, read only as it is needed. */
+export function openFile(path: string, name = basename(path)): Promise<InputFile> {
+  return explained(path, async () => {
+    const stats = await stat(path);
+    checkBytes(stats.size);
+    if (stats.isFile()) {
+      await access(path, constants.R_OK);
+      return new File([await openAsBlob(path)], name);
+    }
+    // A pipe can be read only once, and from its start.
+    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    let bytes = 0;
+    for await (const chunk of createReadStream(path)) {
+      checkBytes((bytes += chunk.length));
+      chunks.push(chunk);
+    }
+    return new File(chunks, name);
+  });
+}
+
+/** `visited` holds the folders seen, as a link may lead back to one. */
+async function gather(path: string, name: string, files: InputFile[], visited: Set<string>): Promise<void> {
+  await explained(path, async () => {
+    if (!(await stat(path)).isDirectory()) return files.push(await openFile(path, name));
+    const folder = await realpath(path);
+    if (visited.has(folder)) return;
+    visited.add(folder);
+    for (const entry of (await readdir(path)).sort()) {
+      const inner = `${name}/${entry}`;
+      if (!entry.startsWith('.') && !isUnusedQlibPart(inner)) await gather(join(path, entry), inner, files, visited);
+    }
+  });
+}
+
+async function explained<T>(path: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    throw code ? new InputError(`${path}: ${FILE_FAULTS[code] ?? message}`) : error;
+  }
 }

@@ -1,11 +1,16 @@
 import { Command, CommanderError } from 'commander';
 import { isInputError } from '../common/errors.ts';
+import { addDatasetsCommand } from './datasets.ts';
+import { addImportCommand } from './import.ts';
 
 const BAD_INPUT = 2;
 
 const program = new Command('craft-lab')
   .description('CRAFT, a method for predicting daily stock moves: from prices to a backtest.')
   .exitOverride();
+
+addImportCommand(program);
+addDatasetsCommand(program);
 
 // A reader such as `head` may close the pipe early, which is no fault.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

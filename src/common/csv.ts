@@ -31,5 +31,5 @@ function csvLine(row: Cell[]): string {
 function csvCell(cell: Cell): string {
   if (typeof cell !== 'string') return Number.isFinite(cell) ? String(cell) : '';
   const text = FORMULA.test(cell) ? `'${cell}` : cell;
-  return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+  return /[",;|\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

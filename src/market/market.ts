@@ -12,6 +12,8 @@ export interface Market {
   closes: Float64Array;
   /** One per symbol, where known. */
   sectors?: (string | undefined)[];
+  /** A market index on the same dates, [T]. NaN where it has no value. */
+  index?: { name: string; closes: Float64Array };
 }
 
 /** The first day on or after a date, or T if there is none. */

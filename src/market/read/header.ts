@@ -1,0 +1,70 @@
+import { columnNamed, columnsFor, roleOf } from './headings.ts';
+import { isNumber } from './numbers.ts';
+import type { TableOptions } from './options.ts';
+import { NoTable, quote, someOf, type Place } from './problems.ts';
+import { isBlank, textOf, type Row } from './rows.ts';
+import { parseStamp } from './stamp.ts';
+
+/** Where a table's headings end and its dated rows begin. */
+export interface Head {
+  /** The rows above the first dated one that are not blank: titles, then one to three rows of headings. */
+  above: Row[];
+  /** The first dated rows. */
+  body: Row[];
+  dateColumn: number;
+}
+
+const SAMPLE_ROWS = 200;
+
+export function findHead(block: Row[], place: Place, options: TableOptions): Head {
+  const rows = block.filter((row) => !isBlank(row)).slice(0, SAMPLE_ROWS);
+  const isDate = (cell?: string) => parseStamp(cell, false) !== undefined;
+  const named = new Set<number>();
+  const head = (start: number, dateColumn: number) => ({
+    above: rows.slice(0, start),
+    body: rows.slice(start),
+    dateColumn,
+  });
+
+  for (const [index, row] of rows.entries()) {
+    const hasNumber = (dateColumn: number) => row.some((cell, column) => column !== dateColumn && isNumber(cell));
+    const headed = [...named].findLast((column) => parseStamp(row[column], true));
+    if (headed !== undefined && row.length > 1) return head(index, headed);
+
+    if (row.length > 3 && row.slice(-3).every(isDate) && !rows[index + 1]?.some(isDate)) {
+      place.refuse('the dates run across the top. Transpose the table, so that each row is a day.');
+    }
+    // With no heading to go by, a date opens the table if numbers stand beside it and another date below.
+    const wanted = options.dateColumn && columnNamed(rows[index - 1] ?? row.map(() => ''), options.dateColumn);
+    const column = typeof wanted === 'number' ? wanted : options.dateColumn ? -1 : row.findIndex(isDate);
+    const holdsDate = (each?: Row) => parseStamp(each?.[column], wanted === column) !== undefined;
+    if (holdsDate(row) && hasNumber(column) && holdsDate(rows[index + 1] ?? row)) {
+      let start = index;
+      while (holdsDate(rows[start - 1])) start--;
+      return head(start, column);
+    }
+    const headings = options.dateColumn ? [columnNamed(row, options.dateColumn)] : columnsFor(row, 'date').slice(0, 1);
+    for (const heading of headings) if (heading !== undefined && !isNumber(options.dateColumn)) named.add(heading);
+  }
+  return refuseUndated(rows, place, options);
+}
+
+function refuseUndated(rows: Row[], place: Place, options: TableOptions): never {
+  const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => roleOf(cell) === 'date'));
+  const cell = at < 0 ? undefined : rows[at + 1]?.[columnsFor(rows[at], 'date')[0]];
+  if (cell !== undefined && !options.dateColumn) {
+    place.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column with --date-column.`);
+  }
+  const firstRow = someOf(
+    (rows[0] ?? []).map((each) => quote(textOf(each))),
+    12,
+  );
+  const problem =
+    at >= 0 && at === rows.length - 1
+      ? 'there are headings but no rows. Download or export it again'
+      : options.dateColumn
+        ? `no column ${quote(options.dateColumn)} holds dates. Check --date-column`
+        : `no date column was found, in a table that begins ${firstRow}. It needs dates and closes, with commas, ` +
+          'semicolons or tabs between them';
+  throw new NoTable(`${place.file}: ${problem}.`);
+}

@@ -1,0 +1,101 @@
+import { textOf, type Row } from './rows.ts';
+
+/** The headings that give a column its role, best first. Case, accents, punctuation and units are ignored. */
+const HEADINGS = {
+  date:
+    'date tradedate tradingdate tradingday dlycaldt datadate pricedate caldt datetime timestamp day dates datum fecha ' +
+    'data dato tarih дата 日期 交易日期 日付 日付け 날짜 일자 dt ts time 时间 t',
+  symbol:
+    'permno symbol ticker tscode instrument code tic tickersymbol stocksymbol stockcode symbols tickers 股票代码 证券代码 ' +
+    '代码 コード 銘柄コード 종목코드 orderbookid stkcd secid ric isin stock security asset symbole simbolo kurzel тикер ' +
+    'sym name company 股票名称 名称',
+  adjustedClose:
+    'adjclose adjustedclose closeadj closeadjusted adjcloseprice adjustedcloseprice adjustedclosingprice adjusted ' +
+    'adjprice adjustedprice closehfq closeqfq 复权收盘价 后复权收盘价 調整後終値 수정종가',
+  close:
+    'close closelast closeprice closingprice closing prc dlyprc dlyclose prccd pxlast clsprc 收盘 收盘价 收盤 收盤價 終値 종가 ' +
+    'schlusskurs schluss zuletzt cloture dernier cierre ultimo chiusura fechamento slotkoers zamkniecie закрытие ' +
+    'last lastprice price kurs cours precio prezzo цена',
+  /** CRSP and Compustat: adjusted = close / factor. */
+  divisor: 'cfacpr dlycumfacpr ajexdi',
+  /** Tushare: adjusted = close × factor. Qlib's `factor` is absent on purpose, as its closes are adjusted already. */
+  multiplier: 'adjfactor 复权因子',
+  /** Zero, or a word for it, marks a halt. */
+  trading: 'tradestatus tradingstatus tradingstatusflg istrading 交易状态 status',
+  /** One, or a word for it, marks a halt. */
+  halted: 'halted ishalted suspended issuspended suspendflag paused ispaused 停牌 是否停牌',
+  /** Known not to be a stock's name when it comes with its like. */
+  other:
+    'open high low volume vol ret retx return returns dlyret change pctchg amount turnover vwap dividends bid ask ' +
+    'shrout 开盘 最高 最低 成交量 成交额 涨跌幅',
+  probability: 'probability prob pup probabilityup probup p',
+  sector: 'sector gicssector sectorname industry gicsindustry 行业 所属行业 業種 sektor branche secteur',
+};
+
+export type Role = keyof typeof HEADINGS;
+
+const ROLES = new Map(
+  Object.entries(HEADINGS).flatMap(([role, names]) =>
+    names.split(' ').map((name, rank) => [normalise(name), { role: role as Role, rank }] as const),
+  ),
+);
+
+export function normalise(heading: string): string {
+  return heading
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+function lookUp(cell = '') {
+  if (cell.length > 80) return;
+  // "Close (adjusted)" is matched whole; "Close (USD)" and Alpha Vantage's "4. close" are matched bare.
+  return (
+    ROLES.get(normalise(cell)) ?? ROLES.get(normalise(cell.replace(/[([（].*[)\]）]|^\s*\d\. |[ _](usd|eur)$/gi, '')))
+  );
+}
+
+export function roleOf(cell: string | undefined): Role | undefined {
+  return lookUp(cell)?.role;
+}
+
+/** The columns with the best heading for a role: several only if that heading is repeated. */
+export function columnsFor(header: Row, role: Role): number[] {
+  const ranks = header.map(lookUp).map((found) => (found?.role === role ? found.rank : Infinity));
+  const best = ranks.reduce((least, rank) => Math.min(least, rank), Infinity);
+  return ranks.flatMap((rank, column) => (rank === best && best < Infinity ? [column] : []));
+}
+
+/** A column that the user named, by heading or by number from 1. */
+export function columnNamed(header: Row, name: string): number | undefined {
+  const exact = header.findIndex((cell) => textOf(cell) === name);
+  const column = exact >= 0 ? exact : header.findIndex((cell) => cell && normalise(cell) === normalise(name));
+  if (column >= 0) return column;
+  return /^[1-9]\d*$/.test(name) && +name <= header.length ? +name - 1 : undefined;
+}
+
+const FIELD = String.raw`adj(?:usted)?[ _.]?close|adjusted|close`;
+const JOINED = [
+  new RegExp(String.raw`^\('(?<field>${FIELD})', '(?<symbol>.+)'\)$`, 'i'),
+  new RegExp(String.raw`^\('(?<symbol>.+)', '(?<field>${FIELD})'\)$`, 'i'),
+  new RegExp(String.raw`^(?<field>${FIELD})[ _.](?<symbol>\S+)$`, 'i'),
+  new RegExp(String.raw`^(?<symbol>\S+?)[ _.](?<field>${FIELD})$`, 'i'),
+];
+
+/** Takes apart a heading such as `Close_AAPL`, `AAPL.Adjusted` or `('Close', 'AAPL')`. */
+export function splitHeading(cell: string): { field: string; symbol: string } | undefined {
+  const parts = JOINED.map((pattern) => pattern.exec(textOf(cell))?.groups).find(Boolean);
+  if (!parts || /^(pre|prev|previous|prior|log|raw|pct)$/i.test(parts.symbol)) return;
+  return { field: parts.field, symbol: parts.symbol };
+}
+
+/** CRSP writes the middle of bid and ask with a minus sign, on days without a trade. */
+export function signMarksQuote(heading: string): boolean {
+  return /^(dly)?prc$/.test(normalise(heading));
+}
+
+export function marksHalt(cell: string | undefined, role: 'trading' | 'halted'): boolean {
+  const flag = role === 'trading' ? /^(0([.,]0+)?|false|no|h|s)$/i : /^(1([.,]0+)?|true|yes|y|是)$/i;
+  const text = cell?.trim() ?? '';
+  return flag.test(text) || /^(halt|suspen|停牌)/i.test(text);
+}

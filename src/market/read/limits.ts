@@ -1,0 +1,33 @@
+import { InputError } from '../../common/errors.ts';
+
+export const LIMITS = {
+  /** Of all files together, after unpacking. */
+  bytes: 2_000_000_000,
+  stocks: 12_000,
+  days: 20_000,
+  /** Stocks × days, which is what a market costs in memory. */
+  stockDays: 64_000_000,
+  lineCharacters: 8_000_000,
+};
+
+export function count(value: number, noun: string): string {
+  return `${value.toLocaleString('en-US')} ${noun}${value === 1 ? '' : 's'}`;
+}
+
+export function checkBytes(bytes: number, doubt = ''): void {
+  if (bytes <= LIMITS.bytes) return;
+  throw new InputError(
+    `The data is over the limit of ${LIMITS.bytes / 1e9} GB, unpacked${doubt}. Export fewer stocks, years or columns.`,
+  );
+}
+
+export function checkGrid(stocks: number, days: number): void {
+  const refuse = (limit: string) => {
+    throw new InputError(
+      `The data is over the limit of ${limit}. Keep fewer stocks (--stocks) or a shorter period (--from, --to).`,
+    );
+  };
+  if (stocks > LIMITS.stocks) refuse(count(LIMITS.stocks, 'stock'));
+  if (days > LIMITS.days) refuse(count(LIMITS.days, 'day'));
+  if (stocks * days > LIMITS.stockDays) refuse(`${count(LIMITS.stockDays, 'stock-day')} (stocks × days)`);
+}

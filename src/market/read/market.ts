@@ -1,0 +1,150 @@
+import { InputError } from '../../common/errors.ts';
+import type { Market } from '../market.ts';
+import { count } from './limits.ts';
+import { stockFilter, type InputFile, type ReadOptions } from './options.ts';
+import { Panel } from './panel.ts';
+import { Ambiguity, NoTable, quote, someOf, type Question } from './problems.ts';
+import { isUnusedQlibPart, QlibFolder } from './qlib.ts';
+import { Log, makeReport, type ReadReport } from './report.ts';
+import { readSectors } from './sectors.ts';
+import { baseName, stem, unpack, type Source } from './sources.ts';
+import { isIsoDate } from './stamp.ts';
+import { readTable } from './table.ts';
+import { foreignFormat } from './text.ts';
+
+export interface Loaded {
+  market: Market;
+  report: ReadReport;
+}
+
+type OnProgress = (fraction: number) => void;
+
+const TABLE_NAME = /^(?!readme|licen[cs]e).*\.(csv|tsv|txt|tab|dat)$/i;
+
+/** Reads price files, folders and archives into one market. Bad or ambiguous input throws an InputError. */
+export async function readMarket(
+  files: InputFile[],
+  options: ReadOptions = {},
+  onProgress?: OnProgress,
+): Promise<Loaded> {
+  checkDates(options);
+  const { index, stocks } = options;
+  const sectors = options.sectors && (await readSectors(options.sectors, options.encoding));
+  const log = new Log();
+  const withIndex = stocks && typeof index === 'string' ? { ...options, stocks: [...stocks, index] } : options;
+  const panel = await readPanel(files, withIndex, log, onProgress);
+  const series = index === undefined ? undefined : await readIndex(index, panel, options, log);
+  if (panel.isEmpty) throw new InputError('There are no stocks besides the index. Load their prices too.');
+
+  const { dates, symbols, values } = panel.toGrid();
+  const market: Market = { name: nameOf(files), simulated: false, dates, symbols, closes: values };
+  const loaded = new Set(symbols);
+  const absent = stocks?.filter(stockFilter(options)).filter((symbol) => !loaded.has(symbol) && symbol !== index) ?? [];
+  if (absent.length) log.warn(`No prices were found for ${someOf(absent)}.`);
+  if (sectors) {
+    market.sectors = symbols.map((symbol) => sectors.get(symbol));
+    const unknown = symbols.filter((symbol) => !sectors.has(symbol));
+    if (unknown.length) log.warn(`The sector table lacks ${count(unknown.length, 'stock')}: ${someOf(unknown)}.`);
+  }
+  if (series) {
+    market.index = { name: series.name, closes: Float64Array.from(dates, series.closeOn) };
+    const lacking = dates.filter((date) => Number.isNaN(series.closeOn(date)));
+    if (lacking.length === dates.length)
+      throw new InputError(
+        `The index has no value from ${dates[0]} to ${dates.at(-1)}. Load one that covers the prices.`,
+      );
+    if (lacking.length) log.warn(`The index lacks ${count(lacking.length, 'day')}: ${someOf(lacking, 3)}.`);
+  }
+  return { market, report: makeReport(market, log, panel.duplicates) };
+}
+
+/** Like `readMarket`, but returns an ambiguity as a question, since an error loses its fields on leaving a worker. */
+export async function readMarketOrAsk(
+  ...request: Parameters<typeof readMarket>
+): Promise<Loaded | { question: Question }> {
+  try {
+    return await readMarket(...request);
+  } catch (error) {
+    if (error instanceof Ambiguity) return { question: error.question };
+    throw error;
+  }
+}
+
+async function readPanel(files: InputFile[], options: ReadOptions, log: Log, onProgress?: OnProgress): Promise<Panel> {
+  const panel = new Panel();
+  const qlib = new QlibFolder();
+  const passedOver: { path: string; error: NoTable }[] = [];
+  for await (const source of unpack(files, onProgress, isUnusedQlibPart)) {
+    if (await qlib.take(source)) continue;
+    const inFolder = source.path.includes('/');
+    try {
+      if (inFolder) await checkName(source);
+      await readTable(source, 'close', options, panel, log);
+    } catch (error) {
+      if (!(inFolder && error instanceof NoTable)) throw error;
+      passedOver.push({ path: source.path, error });
+    }
+  }
+  qlib.addTo(panel, options, log);
+
+  if (!log.files.length)
+    throw (
+      passedOver[0]?.error ??
+      new InputError('There is no file to read. Give CSV files, or a folder or archive of them.')
+    );
+  if (panel.isEmpty) throw new InputError(whyEmpty(options, log));
+  const paths = passedOver.map(({ path }) => path);
+  if (paths.length) log.warn(`Passed over ${count(paths.length, 'file')} with no table of prices: ${someOf(paths)}.`);
+  return panel;
+}
+
+async function checkName({ path, bytes }: Source): Promise<void> {
+  if (TABLE_NAME.test(baseName(path))) return;
+  throw new NoTable(
+    `${path}: ${foreignFormat(await bytes.peek(8)) ?? 'in a folder or archive, only .csv, .tsv and .txt files are read.'}`,
+  );
+}
+
+function whyEmpty({ stocks, exclude, from, to, membersOn }: ReadOptions, log: Log): string {
+  if (stocks || exclude || from || to || membersOn) {
+    return 'No prices are left after the stock and date filters. Widen them, and spell symbols as the file does.';
+  }
+  const [row] = log.skipped.findings.first;
+  const [{ name, source }] = log.files;
+  return `${name}: no row has a price in ${source}${row ? ` (line ${row.line}: ${row.reason})` : ''}. Export it again, or name another column with --close-column.`;
+}
+
+async function readIndex(index: InputFile | string, prices: Panel, options: ReadOptions, log: Log) {
+  if (typeof index === 'string') {
+    const closeOn = prices.take(index);
+    if (!closeOn)
+      throw new InputError(`The index ${quote(index)} is not among the symbols: ${someOf(prices.symbols)}.`);
+    return { name: index, closeOn };
+  }
+  const { dateOrder, decimal, encoding, lateStamps } = options;
+  const panel = await readPanel(
+    [index],
+    { dateOrder, decimal, encoding, lateStamps },
+    new Log(log.skipped, log.warnings),
+  ).catch((error) => {
+    // The column options belong to the prices, so they cannot settle a question about the index.
+    if (!(error instanceof Ambiguity && ['columns', 'universe'].includes(error.question.topic))) throw error;
+    throw new InputError(`${index.name}: an index needs one row a day, under the headings date and close.`);
+  });
+  const [name, ...others] = panel.symbols;
+  if (others.length)
+    throw new InputError(`${index.name}: an index is one series, but this has ${someOf(panel.symbols)}. Keep one.`);
+  return { name, closeOn: panel.take(name)! };
+}
+
+function checkDates({ from, to, membersOn }: ReadOptions): void {
+  const bad = [from, to, membersOn].find((date) => date && !isIsoDate(date));
+  if (bad) throw new InputError(`${quote(bad)} is not a date. Write it as YYYY-MM-DD.`);
+  if (from && to && from > to) throw new InputError(`The first date, ${from}, is after the last, ${to}. Swap them.`);
+}
+
+/** The one file or folder that was given, or else the first file and how many more. */
+function nameOf(files: InputFile[]): string {
+  const [first, ...others] = new Set(files.map((file) => file.name.split('/')[0]));
+  return others.length ? `${stem(first)} and ${others.length} more` : stem(first);
+}

@@ -1,0 +1,81 @@
+import type { DecimalMark } from './options.ts';
+import { quote, type Place } from './problems.ts';
+import { textOf } from './rows.ts';
+
+const MISSING = /^(|[-–—.?]+|n\.?\/?a\.?|n\/d|nan|nat|null|none|nil|<na>|\\n|[+-]?inf(inity)?|#[^#]+)$/i;
+const CURRENCY = /^(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|Rs\.?)|(?:\p{Sc}|[A-Z]{3}|[元円원]|zł|kr\.?)$/gu;
+/** Groups of two digits are Indian: 1,23,456.5. */
+const SPELLINGS: Record<DecimalMark, RegExp> = {
+  point: /^(?=\.?\d)(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?(e[+-]?\d+)?$/i,
+  comma: /^(?=,?\d)(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?(e[+-]?\d+)?$/i,
+};
+const MARKS = ['point', 'comma'] as const;
+
+/** Whether a cell is one of the usual ways to write "no value". */
+export function isMissing(cell = ''): boolean {
+  return MISSING.test(textOf(cell));
+}
+
+export function isNumber(cell = ''): boolean {
+  return splitNumber(cell).marks.length > 0;
+}
+
+/** A number's sign, its digits without currency or spacing, and the decimal marks with which they make sense. */
+function splitNumber(cell: string): { sign: number; digits: string; marks: DecimalMark[] } {
+  const text = textOf(cell).replace(/[\s'’]/g, '');
+  const unsigned = text.replace(/^\((.*)\)$|^[-−+]/, '$1').replace(CURRENCY, '');
+  const digits = unsigned.replace(/^[-−]|-$/, '');
+  const sign = /^[-−(]/.test(text) || digits !== unsigned ? -1 : 1;
+  return { sign, digits, marks: MARKS.filter((mark) => SPELLINGS[mark].test(digits)) };
+}
+
+/** The decimal mark that the first telling cell shows: 41,20 and 1.234,5 tell, while 1,234 does not. */
+export function findDecimalMark(cells: Iterable<string>): DecimalMark | undefined {
+  for (const cell of cells) {
+    const { marks } = splitNumber(cell);
+    if (marks.length === 1) return marks[0];
+  }
+}
+
+/** Reads the numbers of one file, which must all use one decimal mark. */
+export class NumberReader {
+  constructor(
+    private readonly place: Place,
+    private readonly delimiter: string,
+    private mark: DecimalMark | undefined,
+  ) {}
+
+  /** NaN for anything but a finite number. */
+  read(cell: string | undefined, line: number): number {
+    if (!cell) return NaN;
+    // The usual case, with no allocation. A leading zero is left to the patterns, as `+` would accept 0x1F.
+    const plain = this.mark === 'point' && (cell[0] !== '0' || cell[1] === '.') ? +cell : NaN;
+    return plain > 0 && plain < Infinity ? plain : this.readSpelled(cell, line);
+  }
+
+  private readSpelled(cell: string, line: number): number {
+    const { sign, digits, marks } = splitNumber(cell);
+    if (!marks.length) return NaN;
+    if (/[.,]/.test(digits)) {
+      this.mark ??= marks.length === 1 ? marks[0] : this.settle(digits, line);
+      if (!marks.includes(this.mark)) {
+        const problem = `${quote(cell)} has a decimal ${marks[0]}, but other numbers have a decimal ${this.mark}.`;
+        this.place.refuse(`${problem} Write them all one way.`, line);
+      }
+    }
+    const plain = this.mark === 'comma' ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', '');
+    return Number.isFinite(+plain) ? sign * +plain : NaN;
+  }
+
+  private settle(digits: string, line: number): DecimalMark {
+    // Locales that group digits with points do not separate cells with commas.
+    if (this.delimiter === ',' && digits.includes('.')) return 'point';
+    const [whole, fraction] = [digits.replace(/[.,]/, ''), digits.replace(',', '.')];
+    const [point, comma] = digits.includes('.') ? [fraction, whole] : [whole, fraction];
+    const text = `the numbers are ambiguous: ${quote(digits)} on line ${line} is ${fraction} or ${whole}.`;
+    return this.place.ask('decimal', text, '--decimal point or --decimal comma', [
+      { label: `Decimal point: ${point}`, options: { decimal: 'point' } },
+      { label: `Decimal comma: ${comma}`, options: { decimal: 'comma' } },
+    ]);
+  }
+}

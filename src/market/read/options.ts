@@ -1,0 +1,52 @@
+/** A `File`. One from a folder has its relative path for a name: `new File([file], file.webkitRelativePath)`. */
+export type InputFile = Blob & { readonly name: string };
+
+export type DateOrder = 'dmy' | 'mdy' | 'ymd';
+export type DecimalMark = 'point' | 'comma';
+
+/** How a file spells things. Each setting decides only what the file itself leaves open. */
+export interface Spelling {
+  dateOrder?: DateOrder;
+  decimal?: DecimalMark;
+  /** A WHATWG label, for text without a byte-order mark. UTF-8 by default. */
+  encoding?: string;
+}
+
+/** Columns go by their heading, or by their number from 1. */
+export interface TableOptions extends Spelling {
+  dateColumn?: string;
+  symbolColumn?: string;
+  /** Taken as it stands: no adjustment factor is applied to it. */
+  closeColumn?: string;
+  /** Every column but the date holds one stock's closes. */
+  wide?: boolean;
+  /** Whether a stamp late in the day is that trading day, or the next one's midnight written in UTC. */
+  lateStamps?: 'same-day' | 'next-day';
+  /** Keep only these symbols. */
+  stocks?: string[];
+  exclude?: string[];
+  /** The first and last dates to keep, as YYYY-MM-DD. */
+  from?: string;
+  to?: string;
+}
+
+export interface ReadOptions extends TableOptions {
+  /** Qlib: the list in `instruments/` to load. */
+  universe?: string;
+  /** Qlib: load the universe's members on this date, rather than all who ever belong. */
+  membersOn?: string;
+  /** A table with symbol and sector columns. */
+  sectors?: InputFile;
+  /** A file with one series, or the symbol among the prices that is the index. */
+  index?: InputFile | string;
+}
+
+/** Whether the stock filters let a symbol through. */
+export function stockFilter({ stocks, exclude }: TableOptions): (symbol: string) => boolean {
+  const [kept, dropped] = [stocks && new Set(stocks), new Set(exclude)];
+  return (symbol) => (kept?.has(symbol) ?? true) && !dropped.has(symbol);
+}
+
+export function inDateRange(date: string, { from, to }: TableOptions): boolean {
+  return !(from && date < from) && !(to && date > to);
+}

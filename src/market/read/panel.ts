@@ -1,0 +1,89 @@
+import { InputError } from '../../common/errors.ts';
+import { checkGrid } from './limits.ts';
+import { quote } from './problems.ts';
+
+/** Whether two values are one number written twice, perhaps once in single precision. */
+export function agree(a: number, b: number): boolean {
+  return Math.abs(a - b) <= 2e-7 * Math.abs(a);
+}
+
+/** A copy with room for at least `length` values. New places hold NaN. */
+export function grown(values: Float64Array, length: number): Float64Array {
+  const copy = new Float64Array(Math.max(length, Math.ceil(1.5 * values.length))).fill(NaN, values.length);
+  copy.set(values);
+  return copy;
+}
+
+export function conflict(symbol: string, noun: string, date: string, values: [number, number]): string {
+  return `duplicate rows conflict: ${quote(symbol)} has two different ${noun} on ${date} (${values.join(' and ')})`;
+}
+
+/** Gathers values by symbol and date from any number of files, in any order. */
+export class Panel {
+  /** How many values came again and were the same. */
+  duplicates = 0;
+  private readonly days = new Map<string, number>();
+  private readonly stocks = new Map<string, { values: Float64Array; files: string[] }>();
+
+  get isEmpty(): boolean {
+    return this.stocks.size === 0;
+  }
+
+  /** For each stock of one file, takes values that line up with these dates. A date left undefined is dropped. */
+  adder(file: string, dates: (string | undefined)[]): (symbol: string, values: ArrayLike<number>) => void {
+    const days = dates.map((date) => {
+      if (date === undefined) return -1;
+      if (!this.days.has(date)) this.days.set(date, this.days.size);
+      return this.days.get(date)!;
+    });
+    return (symbol, values) => {
+      const stock = this.stocks.get(symbol) ?? { values: new Float64Array(0), files: [] };
+      const length = Math.min(values.length, days.length);
+      for (let slot = 0; slot < length; slot++) {
+        const day = days[slot];
+        const value = values[slot];
+        if (day < 0 || Number.isNaN(value)) continue;
+        if (day >= stock.values.length) stock.values = grown(stock.values, this.days.size);
+        const known = stock.values[day];
+        if (Number.isNaN(known)) stock.values[day] = value;
+        else if (agree(known, value)) this.duplicates++;
+        else {
+          const files = [...stock.files.slice(-3), file].join(' and ');
+          const problem = conflict(symbol, 'values', dates[slot]!, [known, value]);
+          throw new InputError(`${files}: ${problem}. They may have been adjusted at different times: load only one.`);
+        }
+      }
+      if (!stock.values.length) return;
+      stock.files.push(file);
+      this.stocks.set(symbol, stock);
+      checkGrid(this.stocks.size, this.days.size);
+    };
+  }
+
+  /** Removes a stock, and returns its values by date. */
+  take(symbol: string): ((date: string) => number) | undefined {
+    const values = this.stocks.get(symbol)?.values;
+    this.stocks.delete(symbol);
+    return values && ((date) => values[this.days.get(date) ?? -1] ?? NaN);
+  }
+
+  get symbols(): string[] {
+    return [...this.stocks.keys()].sort();
+  }
+
+  /** Values as [T, N], over the dates on which any stock has one. */
+  toGrid(): { dates: string[]; symbols: string[]; values: Float64Array } {
+    const { symbols } = this;
+    const series = symbols.map((symbol) => this.stocks.get(symbol)!.values);
+    const days = [...this.days]
+      .filter(([, day]) => series.some((values) => values[day] >= 0))
+      .sort(([a], [b]) => (a < b ? -1 : 1));
+    const values = new Float64Array(days.length * symbols.length);
+    days.forEach(([, day], row) => {
+      for (let stock = 0; stock < series.length; stock++) {
+        values[row * series.length + stock] = day < series[stock].length ? series[stock][day] : NaN;
+      }
+    });
+    return { dates: days.map(([date]) => date), symbols, values };
+  }
+}

@@ -1,0 +1,161 @@
+import type { Market } from '../market.ts';
+import { weekday } from './dates.ts';
+import { count } from './limits.ts';
+import { someOf } from './problems.ts';
+import { DAY_MS } from './stamp.ts';
+
+/** How many there are of something, and the first thousand of them. */
+export interface Findings<T> {
+  count: number;
+  first: T[];
+}
+
+export interface ReadReport {
+  /** `source` says where the closes came from, such as "Adj Close" or "PRC / CFACPR". */
+  files: { name: string; shape: 'long' | 'wide' | 'single' | 'qlib'; source: string }[];
+  stocks: number;
+  days: number;
+  prices: number;
+  from: string;
+  to: string;
+  /** Prices that came again with the same value, and were kept once. */
+  duplicates: number;
+  skipped: Findings<{ file: string; line: number; reason: string; symbol?: string }>;
+  /** Runs of trading days without a price, between a stock's first price and its last. */
+  gaps: Findings<{ symbol: string; from: string; to: string; days: number }>;
+  lateListings: Findings<{ symbol: string; date: string }>;
+  earlyEnds: Findings<{ symbol: string; date: string }>;
+  /** `change` is the day's return, and `ratio` the split that it resembles, such as "2-for-1". */
+  suspectedSplits: Findings<{ symbol: string; date: string; change: number; ratio: string }>;
+  /** Sentences about whatever may make results wrong, skipped rows and suspected splits included. */
+  warnings: string[];
+}
+
+const MOST_LISTED = 1000;
+const EXAMPLES = 3;
+
+type Listed = 'skipped' | 'gaps' | 'lateListings' | 'earlyEnds' | 'suspectedSplits';
+type Finding<K extends Listed> = ReadReport[K]['first'][number];
+
+class Tally<K extends Listed> {
+  readonly findings: Findings<Finding<K>> = { count: 0, first: [] };
+
+  add(item: Finding<K>): void {
+    if (this.findings.count++ < MOST_LISTED) this.findings.first.push(item);
+  }
+}
+
+/** What the readers note on their way. */
+export class Log {
+  readonly files: ReadReport['files'] = [];
+
+  constructor(
+    readonly skipped = new Tally<'skipped'>(),
+    readonly warnings: string[] = [],
+  ) {}
+
+  warn(warning: string): void {
+    this.warnings.push(warning);
+  }
+}
+
+export function makeReport(market: Market, log: Log, duplicates: number): ReadReport {
+  const { dates, symbols } = market;
+  const found = inspect(market);
+  const skipped = log.skipped.findings;
+  const warnings = [
+    ...log.warnings,
+    ...calendarWarnings(dates),
+    ...sentence(skipped, 'skipped row', ({ file, line, reason }) => `${file} line ${line} (${reason})`),
+    ...sentence(
+      found.suspectedSplits,
+      'possible unadjusted split',
+      ({ symbol, date, change, ratio }) =>
+        `${symbol} on ${date} (${change > 0 ? '+' : ''}${Math.round(100 * change)}%, like ${ratio})`,
+    ),
+  ];
+  const [from, to] = [dates[0], dates.at(-1)!];
+  return {
+    files: log.files,
+    stocks: symbols.length,
+    days: dates.length,
+    from,
+    to,
+    duplicates,
+    skipped,
+    ...found,
+    warnings,
+  };
+}
+
+/** The report in a few sentences, but for its warnings. */
+export function summarise(report: ReadReport): string[] {
+  const sources = someOf([...new Set(report.files.map((file) => file.source))]);
+  return [
+    `Read ${count(report.prices, 'price')} of ${count(report.stocks, 'stock')} on ${count(report.days, 'day')}, ` +
+      `${report.from} to ${report.to}, from ${count(report.files.length, 'file')} (closes: ${sources}).`,
+    ...(report.duplicates ? [`${count(report.duplicates, 'repeated price')}, kept once.`] : []),
+    ...sentence(report.gaps, 'gap', ({ symbol, from, days }) => `${symbol} from ${from} (${count(days, 'day')})`),
+    ...sentence(report.lateListings, 'late listing', ({ symbol, date }) => `${symbol} on ${date}`),
+    ...sentence(report.earlyEnds, 'early end', ({ symbol, date }) => `${symbol} on ${date}`),
+  ];
+}
+
+function sentence<T>(findings: Findings<T>, noun: string, describe: (item: T) => string): string[] {
+  const examples = findings.first.slice(0, EXAMPLES).map(describe);
+  return findings.count ? [`${count(findings.count, noun)}: ${someOf(examples, EXAMPLES, findings.count)}.`] : [];
+}
+
+function inspect({ dates, symbols, closes }: Market) {
+  const gaps = new Tally<'gaps'>();
+  const late = new Tally<'lateListings'>();
+  const early = new Tally<'earlyEnds'>();
+  const splits = new Tally<'suspectedSplits'>();
+  const stocks = symbols.length;
+  const lastDays = new Int32Array(stocks).fill(-1);
+  let prices = 0;
+  for (let day = 0; day < dates.length; day++) {
+    for (let stock = 0; stock < stocks; stock++) {
+      const close = closes[day * stocks + stock];
+      if (Number.isNaN(close)) continue;
+      prices++;
+      const last = lastDays[stock];
+      const symbol = symbols[stock];
+      lastDays[stock] = day;
+      if (last < 0) {
+        if (day > 0) late.add({ symbol, date: dates[day] });
+        continue;
+      }
+      if (day - last > 1) gaps.add({ symbol, from: dates[last + 1], to: dates[day - 1], days: day - last - 1 });
+      const growth = close / closes[last * stocks + stock];
+      const ratio = splitLike(growth);
+      if (ratio) splits.add({ symbol, date: dates[day], change: growth - 1, ratio });
+    }
+  }
+  lastDays.forEach((day, stock) => day < dates.length - 1 && early.add({ symbol: symbols[stock], date: dates[day] }));
+  return {
+    prices,
+    gaps: gaps.findings,
+    lateListings: late.findings,
+    earlyEnds: early.findings,
+    suspectedSplits: splits.findings,
+  };
+}
+
+/** A price that about halves or doubles, or more, is suspect. A fall by a third is, only if it is nearly exact. */
+function splitLike(growth: number): string | undefined {
+  if (growth < 0.54) return `${Math.round(1 / growth)}-for-1`;
+  if (growth > 1.85) return `1-for-${Math.round(growth)}`;
+  if (Math.abs(1.5 * growth - 1) < 0.02) return '3-for-2';
+}
+
+function calendarWarnings(dates: string[]): string[] {
+  const warnings = [];
+  const steps = dates.slice(1).map((date, day) => (Date.parse(date) - Date.parse(dates[day])) / DAY_MS);
+  if (steps.length > 1 && steps.every((step, day) => step > 4 || day === steps.length - 1)) {
+    warnings.push('The dates are a week or more apart, but CRAFT is meant for daily prices.');
+  }
+  const weekends = dates.filter((date) => weekday(date) % 6 === 0);
+  if (weekends.length) warnings.push(`${count(weekends.length, 'date')} on a weekend: ${someOf(weekends, EXAMPLES)}.`);
+  return warnings;
+}

@@ -1,0 +1,95 @@
+import type { DateOrder } from './options.ts';
+import { textOf } from './rows.ts';
+
+/** One spelling of a date, perhaps with a time, before the rest of its column has had a say. */
+export interface Stamp {
+  /** The dates that it can mean, as YYYY-MM-DD. One that spells out its order has the same date under all. */
+  readings: Partial<Record<DateOrder, string>>;
+  /** The separator and year length of a date such as 1/2/2024, whose order is open. Otherwise empty. */
+  form: string;
+  /** Since midnight, as written. */
+  minutes: number;
+  zone: 'none' | 'utc' | 'local';
+}
+
+export const DAY_MS = 86_400_000;
+const EXCEL_DAY_OF_1970 = 25_569;
+
+/** English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. */
+const MONTHS = (
+  'jan|ene|gen feb|fev mar|mrz|maa|mrt apr|avr|abr may|mai|mag|mei jun|juin|giu jul|juil|lug aug|aou|ago ' +
+  'sep|set oct|okt|ott|out nov dec|dez|dic'
+)
+  .split(' ')
+  .map((starts) => new RegExp(`^(${starts})`));
+
+const TIME =
+  /(?:[t\s,]+|(?<=\d{4}):)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)?\s*([ap]m)?\s*([a-z]{1,4})?\s*([+-]\d\d:?(?:\d\d)?)?$/;
+const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|^[a-z-]+\.?,\s+(?=\d+\.?\s+[a-z])|\s*\([^)]*\)$/;
+
+/** `bareNumbers` admits Excel day numbers and Unix times, which only a heading tells from other numbers. */
+export function parseStamp(cell: string | undefined, bareNumbers: boolean): Stamp | undefined {
+  if (!cell || cell.length > 64) return;
+  const text = textOf(cell)
+    .toLowerCase()
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFKC');
+  if (bareNumbers && /^(\d{5}|\d{9,13}|\d{16}|\d{19})([.,]\d+)?$/.test(text)) return fromNumber(text);
+
+  const time = TIME.exec(text);
+  const day = parseDay(text.slice(0, time?.index).replace(WEEKDAY, ''));
+  if (!day || !Object.values(day.readings).some(Boolean)) return;
+  if (!time) return { ...day, minutes: 0, zone: 'none' };
+  const [, hour, minute, half, name, offset] = time;
+  const hours = half ? (+hour % 12) + (half === 'pm' ? 12 : 0) : +hour;
+  const isUtc = offset ? !/[1-9]/.test(offset) : /^(z|utc|gmt)$/.test(name);
+  return { ...day, minutes: 60 * hours + +minute, zone: isUtc ? 'utc' : name || offset ? 'local' : 'none' };
+}
+
+export function isIsoDate(text: string): boolean {
+  return parseStamp(text, false)?.readings.ymd === text;
+}
+
+function parseDay(text: string): Pick<Stamp, 'readings' | 'form'> | undefined {
+  const yearFirst =
+    /^(\d{4}) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[.日일]?$/.exec(text) ??
+    /^(\d{4})(\d\d)(\d\d)(?:\.0+)?$/.exec(text);
+  if (yearFirst) return certain(isoDate(yearFirst[1], +yearFirst[2], yearFirst[3]));
+
+  const open = /^(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?$/.exec(text);
+  if (open) {
+    const [, first, separator, second, last] = open;
+    const ymd = first.length === 2 && last.length === 2 ? isoDate(first, +second, last) : undefined;
+    const readings = { dmy: isoDate(last, +second, first), mdy: isoDate(last, +first, second), ymd };
+    return { readings, form: separator + last.length };
+  }
+
+  const parts = text.replace(/(?<=\d)(st|nd|rd|th|er)\b|\bde\b/g, '').match(/\d+|[a-z]+/g) ?? [];
+  const numbers = parts.filter((part) => /\d/.test(part));
+  if (parts.length !== 3 || numbers.length !== 2) return;
+  const month = 1 + MONTHS.findIndex((starts) => parts.some((part) => starts.test(part)));
+  const [day, year] = numbers[0].length === 4 ? numbers.reverse() : numbers;
+  return certain(isoDate(year, month, day));
+}
+
+function certain(date: string | undefined): Pick<Stamp, 'readings' | 'form'> {
+  return { readings: { dmy: date, mdy: date, ymd: date }, form: '' };
+}
+
+/** Two-digit years run from 1969 to 2068, as in POSIX. */
+function isoDate(yearText: string, month: number, dayText: string): string | undefined {
+  const year = +yearText + (yearText.length === 2 ? (+yearText < 69 ? 2000 : 1900) : 0);
+  if (year < 1800 || year > 2199 || dayText.length > 2) return;
+  if (month < 1 || month > 12 || +dayText < 1 || +dayText > new Date(Date.UTC(year, month, 0)).getUTCDate()) return;
+  return `${year}-${String(month).padStart(2, '0')}-${dayText.padStart(2, '0')}`;
+}
+
+function fromNumber(text: string): Stamp | undefined {
+  const value = +text.replace(',', '.');
+  const isExcel = value < 1e5;
+  const scale = value < 1e10 ? 1e3 : value < 1e13 ? 1 : value < 1e16 ? 1e-3 : 1e-6;
+  const ms = Math.round(isExcel ? (value - EXCEL_DAY_OF_1970) * DAY_MS : value * scale);
+  const stamp = parseStamp(new Date(ms).toISOString(), false);
+  return stamp && { ...stamp, zone: isExcel ? 'none' : 'utc' };
+}

@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { load, pricesOf } from './helpers.js';
+
+const ONE = ['2024-01-15 AAA 41.2', '2024-01-16 AAA 42.5'];
+const TWO = [...ONE, '2024-01-15 BBB 7.5', '2024-01-16 BBB 7.25'];
+const PAIRS = '2024-01-15,41.2,7.5,1,1\n2024-01-16,42.5,7.25,1,1';
+const BY_STOCK = '2024-01-15,1,41.2,1,7.5\n2024-01-16,1,42.5,1,7.25';
+
+describe('two stocks', () => {
+  test.each(
+    Object.entries({
+      'yfinance, grouped by ticker': `Ticker,AAA,AAA,BBB,BBB\nPrice,Open,Close,Open,Close\nDate,,,,\n${BY_STOCK}`,
+      'the same, from an older version': `,AAA,AAA,BBB,BBB\n,Open,Close,Open,Close\nDate,,,,\n${BY_STOCK}`,
+      'the same, through merged cells': `,AAA,,BBB,\nDate,Open,Close,Open,Close\n${BY_STOCK}`,
+      'yfinance after reset_index': `Date,Close,Close,Open,Open\n,AAA,BBB,AAA,BBB\n${PAIRS}`,
+      'fields in merged cells': `Price,Close,,Open,\nTicker,AAA,BBB,AAA,BBB\n${PAIRS}`,
+      'pandas-datareader': `Attributes,Close,Close,Open,Open\nSymbols,AAA,BBB,AAA,BBB\nDate,,,,\n${PAIRS}`,
+      'headings joined by an underscore': `Date,Close_AAA,Close_BBB,Open_AAA,Open_BBB\n${PAIRS}`,
+      'headings as tuples': `Date,"('Close', 'AAA')","('Close', 'BBB')","('Low', 'AAA')","('Low', 'BBB')"\n${PAIRS}`,
+      quantmod: `Index,AAA.Close,AAA.Adjusted,BBB.Close,BBB.Adjusted\n${BY_STOCK}`,
+      'wide, with a row counter': ',Date,AAA,BBB\n0,2024-01-15,41.2,7.5\n1,2024-01-16,42.5,7.25',
+      'wide, with no date heading': ',AAA,BBB\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
+      'wide, under a Ticker label': 'Ticker,AAA,BBB\nDate,,\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
+      'wide, under titles':
+        'Close,,\nAs of,2024-02-01,\nField,Close,\n\nDate,AAA,BBB\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
+    }),
+  )('%s', async (_, text) => expect(await pricesOf(text)).toEqual(TWO));
+});
+
+describe('one stock', () => {
+  test.each(
+    Object.entries({
+      'Stooq in bulk': '<TICKER>,<PER>,<DATE>,<TIME>,<CLOSE>\nAAA,D,20240115,000000,41.2\nAAA,D,20240116,000000,42.5',
+      'Stooq in Polish': 'Data,Otwarcie,Zamknięcie\n2024-01-15,1,41.2\n2024-01-16,1,42.5',
+      Tushare: ',ts_code,trade_date,close,pre_close,adj_factor\n0,AAA,20240116,21.25,9,2\n1,AAA,20240115,41.2,9,1',
+      'Baostock, with a halt':
+        'date,code,close,tradestatus\n2024-01-15,AAA,41.2,1\n2024-01-16,AAA,42.5,1\n2024-01-17,AAA,42.5,0',
+      'a paused flag': 'date,close,paused\n2024-01-15,41.2,0.0\n2024-01-16,42.5,0.0\n2024-01-17,42.5,1.0',
+      "CRSP's newer names": 'Ticker,DlyCalDt,DlyPrc,DlyCumFacPr\nAAA,2024-01-15,82.4,2\nAAA,2024-01-16,42.5,1',
+      'Investing.com in German':
+        '"Datum","Zuletzt","Eröffn."\n"16.01.2024","42,500","1,0"\n"15.01.2024","41,200","1,0"',
+      'Alpha Vantage': 'date,4. close,5. adjusted close\n2024-01-15,1,41.2\n2024-01-16,1,42.5',
+      'units in the heading': 'DATE,CLOSE (USD)\n2024-01-15,41.2\n2024-01-16,42.5',
+      'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
+      'titles, a hint and a footer':
+        'sep=;\nPrices, daily\nAAA, Inc.\n\nDate;Close\n2024-01-15;41,2\n;\n2024-01-16;42,5\nSource: me',
+      'padding before quotes': 'date , symbol , close\n2024-01-15, "AAA", 41.2\n 2024-01-16 , AAA , 42.5 ',
+      "Excel's text wrapper": 'date,symbol,close\n2024-01-15,="AAA",41.2\n2024-01-16,"=""AAA""",42.5',
+      'joined files': 'date,close\n2024-01-15,41.2\ndate,close\n2024-01-16,42.5',
+      'carriage returns alone': 'date|close\r2024-01-15|41.2\r2024-01-16|42.5\r',
+      'trailing blanks left off': 'date,close,note\n2024-01-15,41.2\n2024-01-16,42.5',
+    }),
+  )('%s', async (_, text) => expect(await pricesOf({ 'AAA.csv': text })).toEqual(ONE));
+
+  test('a symbol above the fields beats the file name', async () => {
+    expect(await pricesOf(',AAA,AAA\nDate,Open,Close\n2024-01-15,1,41.2\n2024-01-16,1,42.5')).toEqual(ONE);
+  });
+});
+
+test('a stock called NAME or VOL is still a stock', async () => {
+  expect((await load('Date,AAA,NAME,VOL\n2024-01-15,1.5,2.5,3.5')).market.symbols).toEqual(['AAA', 'NAME', 'VOL']);
+});
+
+describe('dates', () => {
+  test.each([
+    '2024/1/15',
+    '20240115',
+    '2024年1月15日',
+    '2024. 1. 15.',
+    '15.01.2024',
+    '15/1/2024',
+    '1/15/24',
+    '15-Jan-24',
+    '15JAN2024',
+    'Jan 15, 2024',
+    'Monday, January 15th, 2024',
+    '15 janv. 2024',
+    '15. Januar 2024',
+    '15 de enero de 2024',
+    '2024-Jan-15',
+    '45306',
+    '1705276800',
+    '1705276800000',
+    '2024-01-15T00:00:00.000Z',
+    '2024-01-15 00:00:00+09:00',
+    '1/15/2024 4:00:00 PM',
+    '2024-01-15 23:00:00-05:00',
+    '2024-01-15 05:00:00+00:00',
+    '2024-01-14 15:00:00+00:00',
+  ])('%s', async (date) => {
+    expect((await load(`date,close\n"${date}",1`)).market.dates).toEqual(['2024-01-15']);
+  });
+
+  test('a closing time in UTC stays on its day', async () => {
+    const { market } = await load('date,close\n2024-01-11T21:00Z,1\n2024-01-12T21:00Z,1');
+    expect(market.dates).toEqual(['2024-01-11', '2024-01-12']);
+  });
+
+  test('exchanges east and west of UTC share a calendar', async () => {
+    expect(await pricesOf('date,A,B\n2024-01-14 23:00:00+00:00,1,\n2024-01-15 05:00:00+00:00,,2')).toEqual([
+      '2024-01-15 A 1',
+      '2024-01-15 B 2',
+    ]);
+  });
+
+  test('the last of many rows can settle the order', async () => {
+    const rows = Array.from({ length: 9000 }, (_, stock) => `01/02/2024,S${stock},1\n`).join('');
+    expect((await load(`date,symbol,close\n${rows}13/02/2024,S0,1`)).market.dates).toEqual([
+      '2024-02-01',
+      '2024-02-13',
+    ]);
+  });
+
+  test.each(['15/01/24 16/01/24 17/01/24', '24/01/15 24/01/16 24/01/17'])(
+    '%s is three days, not years',
+    async (dates) => {
+      const { market } = await load(`date,close\n${dates.replaceAll(' ', ',1\n')},1`);
+      expect(market.dates).toEqual(['2024-01-15', '2024-01-16', '2024-01-17']);
+    },
+  );
+});
+
+test.each([
+  '1234.5',
+  '1,234.50',
+  '1.234,50',
+  '1 234,5',
+  '1\u202f234,5',
+  "1'234.5",
+  '$1,234.5',
+  '1.234,50 €',
+  'HK$ 1234.5',
+  '1234.5 USD',
+  '1.2345E+03',
+  '+1234.5',
+])('the number %s', async (close) =>
+  expect(await pricesOf({ 'A.csv': `date;close\n2024-01-15;${close}` })).toEqual(['2024-01-15 A 1234.5']),
+);
+
+test('characters and line endings survive the edges of chunks', async () => {
+  const bytes = Buffer.from('\ufeff日期,代码,收盘\r\n2024-01-15,平安,1\r\n2024-01-16,平安,x\r\n');
+  const { market, report } = await load({ 'a.csv': new Blob([...bytes].map((byte) => Uint8Array.of(byte))) });
+  expect(market.symbols).toEqual(['平安']);
+  expect(report.skipped.first).toMatchObject([{ line: 3 }]);
+});
