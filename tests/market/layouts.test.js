@@ -19,6 +19,8 @@ describe('two stocks', () => {
       'headings as tuples': `Date,"('Close', 'AAA')","('Close', 'BBB')","('Low', 'AAA')","('Low', 'BBB')"\n${PAIRS}`,
       quantmod: `Index,AAA.Close,AAA.Adjusted,BBB.Close,BBB.Adjusted\n${BY_STOCK}`,
       'wide, with a row counter': ',Date,AAA,BBB\n0,2024-01-15,41.2,7.5\n1,2024-01-16,42.5,7.25',
+      'wide, with units': 'Date,AAA,BBB\n-,USD,USD\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
+      'wide, with remarks': 'Date,AAA,BBB,Remarks\n2024-01-15,41.2,7.5,ok\n2024-01-16,42.5,7.25,',
       'wide, with no date heading': ',AAA,BBB\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
       'wide, under a Ticker label': 'Ticker,AAA,BBB\nDate,,\n2024-01-15,41.2,7.5\n2024-01-16,42.5,7.25',
       'wide, under titles':
@@ -40,6 +42,7 @@ describe('one stock', () => {
       'Investing.com in German':
         '"Datum","Zuletzt","Eröffn."\n"16.01.2024","42,500","1,0"\n"15.01.2024","41,200","1,0"',
       'Alpha Vantage': 'date,4. close,5. adjusted close\n2024-01-15,1,41.2\n2024-01-16,1,42.5',
+      'German capitals': 'DATUM;ERSTER;TIEF;SCHLUSSKURS\n2024-01-15;1;1;41,2\n2024-01-16;1;1;42,5',
       'units in the heading': 'DATE,CLOSE (USD)\n2024-01-15,41.2\n2024-01-16,42.5',
       'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
       'titles, a hint and a footer':
@@ -133,6 +136,7 @@ test.each([
   '1234.5 USD',
   '1.2345E+03',
   '+1234.5',
+  '１２３４.５',
 ])('the number %s', async (close) =>
   expect(await pricesOf({ 'A.csv': `date;close\n2024-01-15;${close}` })).toEqual(['2024-01-15 A 1234.5']),
 );

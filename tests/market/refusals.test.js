@@ -31,6 +31,8 @@ test.each([
   ['symbol,2024-01-15,2024-01-16,2024-01-17\nA,1,2,3', /dates run across the top/],
   ['date,open,close\n2024-01-15,1,2\ndate,close,open\n2024-01-16,2,1', /line 3: another table/],
   [{ 'a.csv': 'date,A\n2024-01-15,1', 'b.csv': 'date,A\n2024-01-15,2' }, /a.csv and b.csv: duplicate rows conflict/],
+  ['Price,Open,Open\nTicker,A,B\nDate,,\n2024-01-15,1,2', /no price column/],
+  ['Price,Close\nTicker,A\nDate,\n2024-01-15,1\nPrice,Close\nTicker,B\nDate,\n2024-01-16,2', /line 6: another table/],
   [{}, /no file to read/],
 ])('refuses case %#', async (input, cause) => {
   await expect(load(input)).rejects.toMatchObject(refusal(cause));

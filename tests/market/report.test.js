@@ -40,6 +40,18 @@ test('gives each skipped row its line in the file', async () => {
   ]);
 });
 
+test('warns of one symbol in two spellings', async () => {
+  const { report } = await load('date,symbol,close\n2024-01-15,AAA,1\n2024-01-16,aaa,1');
+  expect(report.warnings).toEqual(['Spelled almost alike, but read as different stocks: AAA and aaa.']);
+});
+
+test('warns once about many files', async () => {
+  const text = 'date,close\n2024-01-14T23:00Z,1';
+  expect((await load({ 'A.csv': text, 'B.csv': text })).report.warnings).toEqual([
+    expect.stringMatching(/^A.csv, B.csv: .*UTC/),
+  ]);
+});
+
 test('warns of prices that are not daily', async () => {
   const { report } = await load('date,A\n2024-01-01,1\n2024-02-01,1\n2024-03-01,1');
   expect(report.warnings).toEqual([expect.stringMatching(/a week or more apart/)]);

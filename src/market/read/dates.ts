@@ -1,4 +1,4 @@
-import { LIMITS } from './limits.ts';
+import { checkGrid, LIMITS } from './limits.ts';
 import { inDateRange, type DateOrder, type TableOptions } from './options.ts';
 import { quote, type Place } from './problems.ts';
 import { detached } from './rows.ts';
@@ -17,14 +17,33 @@ const EARLIEST_EASTERN_MIDNIGHT = 10 * 60;
 /** More distinct times of day than this on one date are bars, not the closing times of a few exchanges. */
 const MOST_TIMES_A_DAY = 20;
 
-export interface SeenStamp extends Stamp {
+interface Spelled extends Stamp {
   text: string;
-  line: number;
+  /** Every date that it may turn out to be. */
+  candidates: string[];
 }
 
 const nextDay = (date: string) => new Date(Date.parse(date) + DAY_MS).toISOString().slice(0, 10);
 export const weekday = (date: string) => new Date(date).getUTCDay();
 const isLate = (stamp: Stamp) => stamp.zone !== 'local' && stamp.minutes >= EARLIEST_EASTERN_MIDNIGHT;
+
+/** A folder's files spell the same few thousand dates, and parsing one costs as much as reading ten rows. */
+const memo = new Map<string, Spelled>();
+
+function spell(cell: string): Spelled | undefined {
+  const known = memo.get(cell);
+  const stamp = known ? undefined : parseStamp(cell, true);
+  if (!stamp) return known;
+  const days = [...new Set(Object.values(stamp.readings).filter(Boolean))];
+  const spelled = {
+    ...stamp,
+    text: detached(cell),
+    candidates: isLate(stamp) ? [...days, ...days.map(nextDay)] : days,
+  };
+  if (memo.size > 2 * LIMITS.days) memo.clear();
+  memo.set(spelled.text, spelled);
+  return spelled;
+}
 
 /**
  * One file's dates. Each spelling is parsed once and given a slot. Which day a slot is can be told only at the end,
@@ -32,8 +51,9 @@ const isLate = (stamp: Stamp) => stamp.zone !== 'local' && stamp.minutes >= EARL
  */
 export class DateColumn {
   /** By slot. */
-  readonly kept: SeenStamp[] = [];
-  private readonly all: SeenStamp[] = [];
+  readonly kept: Spelled[] = [];
+  /** Where each spelling first appears, whether it is kept or not. */
+  readonly lines = new Map<Spelled, number>();
   private readonly slots = new Map<string, number>();
   private readonly keptDays = new Set<string>();
   private readonly timesByDay = new Map<string, number>();
@@ -50,40 +70,45 @@ export class DateColumn {
 
   /** A slot from 0, NOT_A_DATE or FILTERED_OUT. */
   slotOf(cell: string, line: number): number {
-    return this.slots.get(cell) ?? this.add(detached(cell), line);
+    return this.slots.get(cell) ?? this.add(cell, line);
   }
 
   /** The trading day of each slot. */
   resolve(warn: (warning: string) => void): string[] {
     const order = this.findOrder();
     if (this.options.dateOrder && this.options.dateOrder !== order && this.all.some((stamp) => stamp.form)) {
-      warn(`its dates can only be ${ORDERS[order]}, and were read so.`);
+      warn(`the dates can only be ${ORDERS[order]}, and were read so.`);
     }
     const shift = this.lateMeansNextDay(order);
-    if (shift) warn('its times are midnight at the exchange, written in UTC, so each was moved to the next day.');
+    if (shift) warn('the times are midnight at the exchange, written in UTC, so each was moved to the next day.');
     return this.kept.map((stamp) =>
       shift && isLate(stamp) ? nextDay(stamp.readings[order]!) : stamp.readings[order]!,
     );
   }
 
-  private add(text: string, line: number): number {
-    const parsed = parseStamp(text, true);
-    if (!parsed) return NOT_A_DATE;
-    const stamp = { ...parsed, text, line };
-    const days = Object.values(stamp.readings).filter(Boolean);
+  private add(cell: string, line: number): number {
+    const stamp = spell(cell);
+    if (!stamp) return NOT_A_DATE;
+    const [day] = stamp.candidates;
     if (stamp.minutes) {
-      const times = (this.timesByDay.get(days[0]) ?? 0) + 1;
+      const times = (this.timesByDay.get(day) ?? 0) + 1;
       if (times > MOST_TIMES_A_DAY) this.place.refuse(INTRADAY, line);
-      this.timesByDay.set(days[0], times);
+      this.timesByDay.set(day, times);
     }
-    if (this.all.push(stamp) > MOST_TIMES_A_DAY * LIMITS.days) this.place.refuse('there are too many different dates.');
-    const wanted = (isLate(stamp) ? [...days, ...days.map(nextDay)] : days).some((day) =>
-      inDateRange(day, this.options),
-    );
-    const slot = wanted ? this.kept.push(stamp) - 1 : FILTERED_OUT;
-    if (wanted) this.keptDays.add(days.join());
-    this.slots.set(text, slot);
+    if (this.lines.set(stamp, line).size > MOST_TIMES_A_DAY * LIMITS.days) checkGrid(0, Infinity);
+    const isWanted = stamp.candidates.some((candidate) => inDateRange(candidate, this.options));
+    const slot = isWanted ? this.kept.push(stamp) - 1 : FILTERED_OUT;
+    if (isWanted) this.keptDays.add(day);
+    this.slots.set(stamp.text, slot);
     return slot;
+  }
+
+  private get all(): Spelled[] {
+    return [...this.lines.keys()];
+  }
+
+  private cite(stamp: Spelled): string {
+    return `${quote(stamp.text)} on line ${this.lines.get(stamp)}`;
   }
 
   private findOrder(): DateOrder {
@@ -95,8 +120,8 @@ export class DateColumn {
       const left = stamp.form === open.form ? orders.filter((order) => stamp.readings[order]) : [];
       if (!left.length) {
         this.place.refuse(
-          `mixed date formats: ${quote(witness.text)} on line ${witness.line}, but ${quote(stamp.text)} on line ` +
-            `${stamp.line}. A spreadsheet may have swapped day and month in some. Export again with one format.`,
+          `mixed date formats: ${this.cite(witness)}, but ${this.cite(stamp)}. ` +
+            `A spreadsheet may have swapped day and month in some. Export again with one format.`,
         );
       }
       if (left.length < orders.length) witness = stamp;
@@ -110,7 +135,7 @@ export class DateColumn {
     if (!example) return orders[0];
     return this.place.ask(
       'dates',
-      `the dates are ambiguous: ${quote(example.text)} on line ${example.line} and all the others can be read ` +
+      `the dates are ambiguous: ${this.cite(example)} and all the others can be read ` +
         `${orders.map((order) => ORDERS[order]).join(' or ')}.`,
       orders.map((order) => `--date-order ${order}`).join(' or '),
       orders.map((order) => ({
@@ -140,7 +165,7 @@ export class DateColumn {
     const date = example.readings[order]!;
     return this.place.ask(
       'dates',
-      `the time zone leaves the trading day open: ${quote(example.text)} on line ${example.line} is that day, ` +
+      `the time zone leaves the trading day open: ${this.cite(example)} is that day, ` +
         'or the next midnight at an exchange east of UTC.',
       '--late-stamps same-day or --late-stamps next-day',
       [

@@ -72,6 +72,7 @@ export async function readMarketOrAsk(
 
 async function readPanel(files: InputFile[], options: ReadOptions, log: Log, onProgress?: OnProgress): Promise<Panel> {
   const panel = new Panel();
+  const readBefore = log.files.length;
   const qlib = new QlibFolder();
   const passedOver: { path: string; error: NoTable }[] = [];
   for await (const source of unpack(files, onProgress, isUnusedQlibPart)) {
@@ -87,7 +88,7 @@ async function readPanel(files: InputFile[], options: ReadOptions, log: Log, onP
   }
   qlib.addTo(panel, options, log);
 
-  if (!log.files.length)
+  if (log.files.length === readBefore)
     throw (
       passedOver[0]?.error ??
       new InputError('There is no file to read. Give CSV files, or a folder or archive of them.')
@@ -110,7 +111,7 @@ function whyEmpty({ stocks, exclude, from, to, membersOn }: ReadOptions, log: Lo
     return 'No prices are left after the stock and date filters. Widen them, and spell symbols as the file does.';
   }
   const [row] = log.skipped.findings.first;
-  const [{ name, source }] = log.files;
+  const { name, source } = log.files.at(-1)!;
   return `${name}: no row has a price in ${source}${row ? ` (line ${row.line}: ${row.reason})` : ''}. Export it again, or name another column with --close-column.`;
 }
 
@@ -122,11 +123,7 @@ async function readIndex(index: InputFile | string, prices: Panel, options: Read
     return { name: index, closeOn };
   }
   const { dateOrder, decimal, encoding, lateStamps } = options;
-  const panel = await readPanel(
-    [index],
-    { dateOrder, decimal, encoding, lateStamps },
-    new Log(log.skipped, log.warnings),
-  ).catch((error) => {
+  const panel = await readPanel([index], { dateOrder, decimal, encoding, lateStamps }, log).catch((error) => {
     // The column options belong to the prices, so they cannot settle a question about the index.
     if (!(error instanceof Ambiguity && ['columns', 'universe'].includes(error.question.topic))) throw error;
     throw new InputError(`${index.name}: an index needs one row a day, under the headings date and close.`);

@@ -1,6 +1,6 @@
 import type { DecimalMark } from './options.ts';
 import { quote, type Place } from './problems.ts';
-import { textOf } from './rows.ts';
+import { textOf, type Row } from './rows.ts';
 
 const MISSING = /^(|[-–—.?]+|n\.?\/?a\.?|n\/d|nan|nat|null|none|nil|<na>|\\n|[+-]?inf(inity)?|#[^#]+)$/i;
 const CURRENCY = /^(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}|kr\.?|Rs\.?)|(?:\p{Sc}|[A-Z]{3}|[元円원]|zł|kr\.?)$/gu;
@@ -22,7 +22,9 @@ export function isNumber(cell = ''): boolean {
 
 /** A number's sign, its digits without currency or spacing, and the decimal marks with which they make sense. */
 function splitNumber(cell: string): { sign: number; digits: string; marks: DecimalMark[] } {
-  const text = textOf(cell).replace(/[\s'’]/g, '');
+  const text = textOf(cell)
+    .replace(/[０-９．，]/g, (wide) => wide.normalize('NFKC'))
+    .replace(/[\s'’]/g, '');
   const unsigned = text.replace(/^\((.*)\)$|^[-−+]/, '$1').replace(CURRENCY, '');
   const digits = unsigned.replace(/^[-−]|-$/, '');
   const sign = /^[-−(]/.test(text) || digits !== unsigned ? -1 : 1;
@@ -30,10 +32,12 @@ function splitNumber(cell: string): { sign: number; digits: string; marks: Decim
 }
 
 /** The decimal mark that the first telling cell shows: 41,20 and 1.234,5 tell, while 1,234 does not. */
-export function findDecimalMark(cells: Iterable<string>): DecimalMark | undefined {
-  for (const cell of cells) {
-    const { marks } = splitNumber(cell);
-    if (marks.length === 1) return marks[0];
+export function findDecimalMark(rows: Row[], columns: number[]): DecimalMark | undefined {
+  for (const row of rows) {
+    for (const column of columns) {
+      const marks = row[column] ? splitNumber(row[column]).marks : [];
+      if (marks.length === 1) return marks[0];
+    }
   }
 }
 
@@ -48,8 +52,10 @@ export class NumberReader {
   /** NaN for anything but a finite number. */
   read(cell: string | undefined, line: number): number {
     if (!cell) return NaN;
-    // The usual case, with no allocation. A leading zero is left to the patterns, as `+` would accept 0x1F.
-    const plain = this.mark === 'point' && (cell[0] !== '0' || cell[1] === '.') ? +cell : NaN;
+    // The usual cases skip the patterns. A leading zero does not, as `+` would accept 0x1F.
+    let plain = NaN;
+    if (this.mark === 'point' && (cell[0] !== '0' || cell[1] === '.')) plain = +cell;
+    else if ((this.mark === 'comma' ? /^\d+(,\d+)?$/ : /^\d+$/).test(cell)) plain = +cell.replace(',', '.');
     return plain > 0 && plain < Infinity ? plain : this.readSpelled(cell, line);
   }
 

@@ -9,13 +9,13 @@ export function agree(a: number, b: number): boolean {
 
 /** A copy with room for at least `length` values. New places hold NaN. */
 export function grown(values: Float64Array, length: number): Float64Array {
-  const copy = new Float64Array(Math.max(length, Math.ceil(1.5 * values.length))).fill(NaN, values.length);
+  const copy = new Float64Array(Math.max(length, 32, Math.ceil(1.5 * values.length))).fill(NaN, values.length);
   copy.set(values);
   return copy;
 }
 
-export function conflict(symbol: string, noun: string, date: string, values: [number, number]): string {
-  return `duplicate rows conflict: ${quote(symbol)} has two different ${noun} on ${date} (${values.join(' and ')})`;
+export function conflict(symbol: string, date: string, first: number, second: number): string {
+  return `duplicate rows conflict: ${quote(symbol)} has two different values on ${date} (${first} and ${second})`;
 }
 
 /** Gathers values by symbol and date from any number of files, in any order. */
@@ -49,7 +49,7 @@ export class Panel {
         else if (agree(known, value)) this.duplicates++;
         else {
           const files = [...stock.files.slice(-3), file].join(' and ');
-          const problem = conflict(symbol, 'values', dates[slot]!, [known, value]);
+          const problem = conflict(symbol, dates[slot]!, known, value);
           throw new InputError(`${files}: ${problem}. They may have been adjusted at different times: load only one.`);
         }
       }

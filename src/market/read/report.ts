@@ -49,13 +49,20 @@ class Tally<K extends Listed> {
 export class Log {
   readonly files: ReadReport['files'] = [];
 
-  constructor(
-    readonly skipped = new Tally<'skipped'>(),
-    readonly warnings: string[] = [],
-  ) {}
+  readonly skipped = new Tally<'skipped'>();
+  private readonly filesByWarning = new Map<string, string[]>();
 
-  warn(warning: string): void {
-    this.warnings.push(warning);
+  /** One warning about many files is given once. */
+  warn(warning: string, file?: string): void {
+    const files = this.filesByWarning.get(warning) ?? [];
+    if (file) files.push(file);
+    this.filesByWarning.set(warning, files);
+  }
+
+  get warnings(): string[] {
+    return [...this.filesByWarning].map(([text, files]) =>
+      files.length ? `${someOf(files, EXAMPLES)}: ${text}` : text,
+    );
   }
 }
 
@@ -66,6 +73,7 @@ export function makeReport(market: Market, log: Log, duplicates: number): ReadRe
   const warnings = [
     ...log.warnings,
     ...calendarWarnings(dates),
+    ...symbolWarnings(symbols),
     ...sentence(skipped, 'skipped row', ({ file, line, reason }) => `${file} line ${line} (${reason})`),
     ...sentence(
       found.suspectedSplits,
@@ -158,4 +166,16 @@ function calendarWarnings(dates: string[]): string[] {
   const weekends = dates.filter((date) => weekday(date) % 6 === 0);
   if (weekends.length) warnings.push(`${count(weekends.length, 'date')} on a weekend: ${someOf(weekends, EXAMPLES)}.`);
   return warnings;
+}
+
+/** Symbols stay as written, so a slip in typing one splits a stock in two. */
+function symbolWarnings(symbols: string[]): string[] {
+  const seen = new Map<string, string>();
+  const pairs = symbols.flatMap((symbol) => {
+    const key = symbol.normalize('NFKC').toUpperCase().replace(/\.$/, '');
+    const twin = seen.get(key);
+    seen.set(key, symbol);
+    return twin === undefined ? [] : [`${twin} and ${symbol}`];
+  });
+  return pairs.length ? [`Spelled almost alike, but read as different stocks: ${someOf(pairs, EXAMPLES)}.`] : [];
 }

@@ -26,7 +26,8 @@ export async function* readRows(source: Source, place: Place, encoding?: string)
   const parse = (isLast: boolean): Block => {
     delimiter ??= findDelimiter(pending);
     // The incremental parser that papaparse's own streaming uses, fed with decoded text so no character is split.
-    const parser = new Papa.Parser({ delimiter, newline: '\n' });
+    // Its "fast mode" is the slower one in V8.
+    const parser = new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
     const { data, errors, meta }: Papa.ParseResult<Row> = parser.parse(pending, 0, !isLast);
     const broken = errors.find((error) => error.row! < data.length);
     if (broken) {

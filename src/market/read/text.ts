@@ -68,7 +68,8 @@ export async function* readText({ bytes }: Source, place: Place, encoding = 'utf
   for await (const chunk of bytes.until()) {
     const text = decode(chunk);
     if (!text) continue;
-    yield (afterReturn && text[0] === '\n' ? text.slice(1) : text).replace(/\r\n?/g, '\n');
+    const fresh = afterReturn && text[0] === '\n' ? text.slice(1) : text;
+    yield fresh.includes('\r') ? fresh.replace(/\r\n?/g, '\n') : fresh;
     afterReturn = text.endsWith('\r');
   }
   yield decode();

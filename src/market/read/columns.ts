@@ -1,0 +1,116 @@
+import { range } from '../../common/arrays.ts';
+import type { Head } from './header.ts';
+import { columnNamed, columnsFor, roleOf, type Role } from './headings.ts';
+import { isMissing, isNumber } from './numbers.ts';
+import type { TableOptions } from './options.ts';
+import { quote, someOf, type Choice, type Place } from './problems.ts';
+import { textOf, type Row } from './rows.ts';
+
+export type Quantity = 'close' | 'probability';
+
+const MOST_CHOICES = 40;
+
+/** A table's columns, as its headings and first rows show them. */
+export class Columns {
+  /** Which of `head.above` is the header, or −1 if the table has none. */
+  readonly headerRow: number;
+  /** As wide as the table. */
+  readonly header: Row;
+  /** Every column but the date's. */
+  readonly all: number[];
+
+  constructor(
+    readonly head: Head,
+    readonly quantity: Quantity,
+    readonly place: Place,
+    readonly options: TableOptions,
+  ) {
+    this.headerRow = this.findHeaderRow();
+    this.header = head.above[this.headerRow]?.map(textOf) ?? head.body[0].map(() => '');
+    this.all = range(0, this.header.length).filter((column) => column !== head.dateColumn);
+  }
+
+  /** The columns that a row of headings marks as values: several only if one heading is repeated. */
+  valuesIn(row: Row): number[] {
+    const { closeColumn } = this.options;
+    const cells = row.map((cell, column) => (column === this.head.dateColumn ? '' : cell));
+    if (closeColumn === undefined) {
+      const roles: Role[] = this.quantity === 'close' ? ['adjustedClose', 'close'] : [this.quantity];
+      return roles.map((role) => columnsFor(cells, role)).find((found) => found.length) ?? [];
+    }
+    const column = columnNamed(cells, closeColumn);
+    if (column === undefined) return [];
+    return isNumber(closeColumn) ? [column] : cells.flatMap((cell, at) => (cell === cells[column] ? [at] : []));
+  }
+
+  findSymbols(): number | undefined {
+    const name = this.options.symbolColumn;
+    if (name) {
+      const problem = `there is no column ${quote(name)}. The columns are ${this.listed}.`;
+      return columnNamed(this.header, name) ?? this.place.refuse(problem);
+    }
+    // In a wide table a stock may be called CODE or NAME, but its column has decimals.
+    const isStock = (column: number) => {
+      const cells = this.cellsOf(column);
+      return (
+        isTickerLike(this.header[column]) && cells.every(isNumber) && cells.some((cell) => /[.,]\d*[1-9]/.test(cell))
+      );
+    };
+    const headings = this.header.map((heading, column) =>
+      column !== this.head.dateColumn && roleOf(heading) === 'symbol' && !isStock(column) ? heading : '',
+    );
+    return columnsFor(headings, 'symbol').at(0);
+  }
+
+  holdsNumbers(column: number): boolean {
+    return this.head.body.some((row) => isNumber(row[column]));
+  }
+
+  holdsText(column: number): boolean {
+    return !this.holdsNumbers(column) && this.cellsOf(column).length > 0;
+  }
+
+  /** The headings, for a message. */
+  get listed(): string {
+    const headings = this.header.filter(Boolean).map((cell) => quote(cell).slice(1, -1));
+    return someOf(headings, 12);
+  }
+
+  /** Asks which of some columns plays a part. `orWide` adds the choice that each of them is a stock. */
+  ask(problem: string, part: 'close' | 'symbol', candidates: number[], orWide = false): never {
+    if (!candidates.length) this.place.refuse(problem);
+    const choices = candidates.slice(0, MOST_CHOICES).map((column): Choice => {
+      const name = this.header[column];
+      const isUnique = name && this.header.indexOf(name) === this.header.lastIndexOf(name);
+      const label = `${isUnique ? name : `Column ${column + 1}`} holds the ${part}s`;
+      return { label, options: { [`${part}Column`]: isUnique ? name : `${column + 1}` } };
+    });
+    if (orWide) choices.push({ label: 'Every column is a stock', options: { wide: true } });
+    const flag = `--${part}-column NAME or NUMBER${orWide ? ', or --wide if every column is a stock' : ''}`;
+    return this.place.ask('columns', problem, flag, choices);
+  }
+
+  private cellsOf(column: number): string[] {
+    return this.head.body.map((row) => row[column]).filter((cell) => !isMissing(cell));
+  }
+
+  /** The last row that names the values; failing that the date; failing that anything. */
+  private findHeaderRow(): number {
+    const { above, body, dateColumn } = this.head;
+    const labels = above.map((row) => row.filter((cell, column) => column !== dateColumn && cell.trim()).length);
+    // A title such as "Field,Close" names a value too, but a fuller row of headings follows it.
+    const isTitle = (index: number) =>
+      index < above.length - 1 &&
+      (above[index].length < body[0].length - 1 || (labels[index] === 1 && Math.max(...labels.slice(index)) > 1));
+    const tests = [
+      (row: Row, index: number) => !this.options.wide && this.valuesIn(row).length > 0 && !isTitle(index),
+      (row: Row, index: number) => roleOf(row[dateColumn]) === 'date' && labels[index] > 0 && !isTitle(index),
+      (_: Row, index: number) => labels[index] > 0,
+    ];
+    return tests.map((test) => above.findLastIndex(test)).find((index) => index >= 0) ?? -1;
+  }
+}
+
+export function isTickerLike(heading: string): boolean {
+  return !/\p{Ll}/u.test(heading);
+}

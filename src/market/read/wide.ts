@@ -1,0 +1,89 @@
+import { range } from '../../common/arrays.ts';
+import { isTickerLike, type Columns } from './columns.ts';
+import { normalise, roleOf, splitHeading } from './headings.ts';
+import { quote, someOf } from './problems.ts';
+import { textOf, type Row } from './rows.ts';
+
+/** The columns of closes in a table that has one per stock. */
+export interface StockColumns {
+  values: { column: number; symbol: string }[];
+  source: string;
+}
+
+/** Two rows' worth of headings, by column. */
+interface Levels {
+  fields: Row;
+  symbols: Row;
+}
+
+/** Undefined unless the headings name stocks. */
+export function findStockColumns(columns: Columns): StockColumns | undefined {
+  const levels = columns.options.wide ? undefined : (stackedLevels(columns) ?? joinedLevels(columns));
+  if (!levels) return plainSymbols(columns);
+  const closes = columns.valuesIn(levels.fields);
+  const values = closes.map((column) => ({ column, symbol: levels.symbols[column] })).filter(({ symbol }) => symbol);
+  return { values, source: levels.fields[closes[0]] };
+}
+
+/** Pandas writes two-level columns as a row of fields and a row of symbols, either way up. */
+function stackedLevels(columns: Columns): Levels | undefined {
+  const { head, header: fields, headerRow } = columns;
+  const closes = columns.valuesIn(fields);
+  const [first] = closes;
+  if (first === undefined) return;
+  const [over, under] = [-1, 1].map((step): Row | undefined => head.above[headerRow + step]?.map(textOf));
+  // Rather than a title or units: several stocks, a label such as "Ticker", or one name over every field.
+  const namesStocks = (row: Row) =>
+    closes.length > 1 ||
+    row.slice(0, first).some((cell) => roleOf(cell) === 'symbol') ||
+    (fields.length > 2 && columns.all.every((column) => !roleOf(fields[column]) || row[column] === row[first]));
+  // Merged cells leave the upper row blank until its next label.
+  const spread = (upper: Row, lower: Row) => {
+    let label = '';
+    return range(0, lower.length).map((column) => (label = column === head.dateColumn ? '' : upper[column] || label));
+  };
+
+  if (under?.[first] && namesStocks(under)) return { fields: spread(fields, under), symbols: under };
+  if (!over || !namesStocks(over)) return;
+  const symbols = closes.length > 1 ? spread(over, fields) : over;
+  const distinct = new Set(closes.map((column) => symbols[column]).filter(Boolean));
+  return distinct.size === closes.length ? { fields, symbols } : undefined;
+}
+
+/** The same two levels, flattened into headings such as Close_AAPL. */
+function joinedLevels(columns: Columns): Levels | undefined {
+  if (columns.valuesIn(columns.header).length) return;
+  const parts = columns.header.map(splitHeading);
+  const fields = parts.map((part) => part?.field ?? '');
+  return columns.valuesIn(fields).length ? { fields, symbols: parts.map((part) => part?.symbol ?? '') } : undefined;
+}
+
+/** Headings that are symbols alone. LOW and OPEN are stocks too, so one such word does not make a table of bars. */
+function plainSymbols(columns: Columns): StockColumns | undefined {
+  const { head, header, options } = columns;
+  const named = columns.all.filter((column) => header[column] && !/^unnamed: ?\d+$/i.test(header[column]));
+  const notes = named.filter((column) => columns.holdsText(column));
+  const stocks = named.filter((column) => !notes.includes(column));
+
+  if (!options.wide) {
+    const fields = stocks.map((column) => header[column]).filter((heading) => roleOf(heading) === 'other');
+    const isBars = fields.length > 2 || fields.length === stocks.length || fields.map(normalise).includes('volume');
+    const isUnderField = stocks.some((column) => roleOf(head.above[columns.headerRow - 1]?.[column]) === 'other');
+    const areTickers = stocks.length > 1 && stocks.every((column) => isTickerLike(header[column]));
+    if (options.closeColumn || isBars || isUnderField || (notes.length && !areTickers)) return;
+
+    const [close] = columns.valuesIn(header);
+    if (close !== undefined) {
+      const unknown = stocks.filter((column) => !roleOf(header[column]));
+      if (!areTickers || unknown.length < 2 || !/^[A-Z]{1,5}$/.test(header[close])) return;
+      columns.ask(
+        `${quote(header[close])} may be the close, or a stock among ${columns.listed}.`,
+        'close',
+        [close],
+        true,
+      );
+    }
+  }
+  const source = notes.length ? `every column but ${someOf(notes.map((column) => header[column]))}` : 'every column';
+  return { values: stocks.map((column) => ({ column, symbol: header[column] })), source };
+}
