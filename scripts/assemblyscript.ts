@@ -8,7 +8,10 @@ const SUFFIX = '?assemblyscript';
 const CACHE = fileURLToPath(new URL('../node_modules/.cache/assemblyscript', import.meta.url));
 
 // The module runs inside TensorFlow.js's memory, so it may own neither a heap nor static data.
-const FLAGS = '-O3 --converge --noAssert --importMemory --runtime stub --use abort= --enable simd'.split(' ');
+const FLAGS =
+  '-O3 --converge --noAssert --importMemory --runtime stub --use abort= --enable simd --disableWarning 112,201'.split(
+    ' ',
+  );
 
 /** Lets `import { plain, relaxed } from './entry.ts?assemblyscript'` give two Wasm binaries, in base 64. */
 export function assemblyScript(): Plugin {
@@ -39,6 +42,8 @@ async function compile(entry: string, flags: string[]): Promise<string> {
   const asc = await import('assemblyscript/asc');
   const outputs = new Map<string, Uint8Array | string>();
   const { error, stderr } = await asc.main([entry, ...flags, '--outFile', 'wasm', '--textFile', 'text'], {
+    // TypeScript's tools reject a decorator on a function, so the source has it as a comment.
+    readFile: (name) => (existsSync(name) ? readFileSync(name, 'utf8').replaceAll('// @inline', '@inline') : null),
     writeFile: (name, contents) => void outputs.set(name, contents),
   });
   if (error) throw new Error(`${error.message}\n${stderr.toString()}`);

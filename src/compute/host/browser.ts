@@ -1,0 +1,13 @@
+// What the compute layer needs from a browser. `#host` in package.json picks this file or its twin for Node.
+import simdBinary from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
+
+/** Where TensorFlow.js finds its Wasm binary. */
+export const wasmBinary: string | undefined = simdBinary;
+
+export function enableRelaxedSimd(): void {
+  // A page cannot change its engine's flags.
+}
+
+export async function findGpu(): Promise<GPU | undefined> {
+  return navigator.gpu;
+}

@@ -1,0 +1,111 @@
+import type { Mask } from './dropout.ts';
+import * as tf from './tf.ts';
+
+/** out[m, n] = A[m, k]·B[k, n], with the extras that dense layers and their gradients need. */
+export interface Product {
+  m: number;
+  n: number;
+  k: number;
+  /** `a` is stored as [k, m]. */
+  transposeA?: boolean;
+  /** `b` is stored as [n, k]. Rows past the nth are ignored. */
+  transposeB?: boolean;
+  /** This many products, whose operands and results lie one after another. Takes none of the extras below. */
+  batch?: number;
+  /** `b` has one more row, which is added to every row of the result. */
+  bias?: boolean;
+  /** `out` has one more row, which receives the column sums of B: the gradient of a bias. */
+  columnSums?: boolean;
+  /** Apply ReLU, then this dropout mask, to the result. */
+  relu?: Mask;
+  /** With `transposeB`: scale the result where `open` is not zero, and zero it elsewhere. The gradient of `relu`. */
+  gate?: { open: tf.Tensor; scale: number };
+  /** A hint that this operand is mostly zeros. 'b' goes with `transposeA`. */
+  sparse?: 'a' | 'b';
+}
+
+/** Multi-head attention within groups of consecutive rows. Each row of the input is [Q | K | V]. */
+export interface Attention {
+  heads: number;
+  /** The rows in each group; with `groups`, the most in any group. */
+  length: number;
+  /** int32 [rows, 2]: for each row, its group's first row and the row after its last. */
+  groups?: tf.Tensor;
+  /** A row sees only itself and earlier rows. */
+  causal: boolean;
+  /** Multiplies the scores; above zero. */
+  scale: number;
+  /** Drops weights. Key j of its group has, for a query row and head, index (row·heads + head)·8192 + j. */
+  mask: Mask;
+}
+
+/** w ← w − rate·m/(√v + ε), after the gradient's norm is clipped. The caller folds in the bias corrections. */
+export interface AdamStep {
+  maxNorm: number;
+  beta1: number;
+  beta2: number;
+  rate: number;
+  epsilon: number;
+}
+
+/** The rolling singular vectors of a correlation matrix. */
+export interface RollingSvd {
+  /** Rows in each window. */
+  span: number;
+  /** At most `span`. */
+  rank: number;
+  /** A series whose standard deviation is at most this is left out. */
+  flat: number;
+}
+
+/**
+ * What a backend adds to TensorFlow.js. Tensors are float32 matrices unless stated. The caller allocates results with
+ * `empty`, so shapes are worked out once, above the backends.
+ */
+export interface Kernels {
+  empty(shape: number[], dtype?: 'float32' | 'int32'): tf.Tensor;
+  copy(from: tf.Tensor, fromOffset: number, to: tf.Tensor, toOffset: number, count: number): void;
+  /** Starts the work queued so far, and waits for that of the previous call, so that a loop cannot run far ahead. */
+  pace(): Promise<void>;
+  /** A tensor's values. Rejects if the device has failed, where `tensor.data()` could give zeros. */
+  read<Values extends Float32Array | Int32Array = Float32Array>(tensor: tf.Tensor): Promise<Values>;
+  /** total ← total + x */
+  accumulate(total: tf.Tensor, x: tf.Tensor): void;
+  product(a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, spec: Product): void;
+  attention(qkv: tf.Tensor, out: tf.Tensor, spec: Attention): void;
+  attentionGradient(qkv: tf.Tensor, dOut: tf.Tensor, dQkv: tf.Tensor, spec: Attention): void;
+  /** out = LN(x + Drop(update)), with ε = 1e−5. `affine` is [2, d]: gains, then biases. */
+  addNorm(inputs: NormTensors, out: tf.Tensor, mask: Mask): void;
+  addNormGradient(inputs: NormTensors, dOut: tf.Tensor, gradients: NormTensors, mask: Mask): void;
+  /** Each row's weighted loss, and its gradient. A row whose int32 label is negative gets zeros. */
+  crossEntropy(logits: tf.Tensor, labels: tf.Tensor, losses: tf.Tensor, gradient: tf.Tensor, weight: number): void;
+  /** Updates the weights and both moments in place. Entries of the gradient past the last weight are ignored. */
+  adam(gradient: tf.Tensor, weights: tf.Tensor, first: tf.Tensor, second: tf.Tensor, step: AdamStep): void;
+  /** For each row of x·W + b, the first column in which it is largest, as int32. */
+  argMaxLinear(x: tf.Tensor, affine: tf.Tensor, best: tf.Tensor): void;
+  /**
+   * For each step s, the leading unit singular vectors of the correlation matrix of rows s..s+span−1 of `values`
+   * [steps + span − 1, series], as out[s] [series, rank]. `included` [steps, series] is 1 or 0. Series that are left
+   * out, and vectors whose singular value is under 1e−5 of the largest, are zero.
+   */
+  rollingSvd(values: tf.Tensor, included: tf.Tensor, out: tf.Tensor, spec: RollingSvd): void;
+}
+
+export type NormTensors = Record<'x' | 'update' | 'affine', tf.Tensor>;
+
+const installed = new Map<string, Kernels>();
+
+/** The kernels of the current backend. */
+export function kernels(): Kernels {
+  return installed.get(tf.getBackend())!;
+}
+
+export function installKernels(backendName: string, implementation: Kernels): void {
+  installed.set(backendName, implementation);
+}
+
+/** Puts a kernel of ours in place of a stock one. */
+export function replaceStockKernel(config: tf.KernelConfig): void {
+  if (tf.getKernel(config.kernelName, config.backendName)) tf.unregisterKernel(config.kernelName, config.backendName);
+  tf.registerKernel(config);
+}

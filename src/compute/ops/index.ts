@@ -1,0 +1,4 @@
+export { attention, groupTable } from './attention.ts';
+export { crossEntropy } from './cross-entropy.ts';
+export { compose, feedForward, linear } from './linear.ts';
+export { addNorm } from './norm.ts';

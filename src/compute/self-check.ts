@@ -1,0 +1,57 @@
+import { Random } from '../common/random.ts';
+import { Adam } from './adam.ts';
+import { seededDropout } from './dropout.ts';
+import { flatten } from './flat.ts';
+import { kernels } from './kernels.ts';
+import { addNorm, attention, crossEntropy, feedForward, linear } from './ops/index.ts';
+import * as tf from './tf.ts';
+
+const TOLERANCE = 1e-3;
+
+export type Probe = Record<string, Float32Array | Int32Array>;
+
+/** Runs every kernel once on the current backend, on small fixed inputs. */
+export async function probe(): Promise<Probe> {
+  const random = new Random(1);
+  const noise = (...shape: number[]) =>
+    tf.tensor(
+      Float32Array.from({ length: tf.util.sizeFromShape(shape) }, () => random.normal() / 2),
+      shape,
+    );
+  const [rows, d] = [135, 8];
+
+  const optimiser = new Adam(new Float32Array(64), 1);
+  const results = tf.tidy(() => {
+    const x = noise(rows, d);
+    const labels = tf.tensor(Int32Array.from({ length: rows }, () => random.below(d + 1) - 1));
+    const dropout = seededDropout(0.25, 1);
+    const loss = (qkv: tf.Tensor, norm: tf.Tensor, expand: tf.Tensor, contract: tf.Tensor) => {
+      const mixed = attention(linear(x, qkv), { heads: 2, length: 5, causal: true, mask: dropout() });
+      return crossEntropy(feedForward(addNorm(x, mixed, norm, dropout()), expand, contract, dropout()), labels, 1);
+    };
+    const weights = [noise(d + 1, 3 * d), noise(2, d), noise(d + 1, 2 * d), noise(2 * d + 1, d)];
+    const gradient = flatten(tf.grads(loss)(weights));
+    optimiser.step(noise(64), 1);
+
+    const nearest = kernels().empty([rows], 'int32');
+    kernels().argMaxLinear(x, weights[0], nearest);
+    const vectors = kernels().empty([1, d, 2]);
+    kernels().rollingSvd(noise(12, d), tf.ones([1, d]), vectors, { span: 12, rank: 2, flat: 0 });
+    return { gradient, 'Adam step': tf.clone(optimiser.weights), codebook: nearest, SVD: vectors };
+  });
+
+  const values: Probe = {};
+  for (const [name, tensor] of Object.entries(results)) values[name] = await kernels().read(tensor);
+  values.SVD = values.SVD.map(Math.abs); // a singular vector's sign is arbitrary
+  tf.dispose(results);
+  optimiser.dispose();
+  return values;
+}
+
+/** The name of the first result on which two probes disagree, if any. */
+export function disagreement(found: Probe, expected: Probe): string | undefined {
+  return Object.keys(expected).find((name) => {
+    const error = Math.hypot(...Array.from(expected[name], (value, index) => found[name][index] - value));
+    return !(error <= TOLERANCE * Math.hypot(...expected[name]));
+  });
+}

@@ -1,0 +1,28 @@
+import { at, dot, madd, storeUpTo } from './simd';
+
+/** Clips the gradient's norm, then takes one Adam step in place. */
+// prettier-ignore
+export function adam(
+  count: i32, maxNorm: f32, beta1: f32, beta2: f32, rate: f32, epsilon: f32,
+  gradient: usize, weights: usize, first: usize, second: usize,
+): void {
+  let squares: f64 = 0;
+  for (let i = 0; i < count; i += 1024) squares += dot(at(gradient, i), at(gradient, i), min(1024, count - i));
+  const clip = f32x4.splat(min<f32>(1, maxNorm / (<f32>sqrt(squares) + 1e-6)));
+
+  for (let i = 0; i < count; i += 4) {
+    const g = f32x4.mul(v128.load(at(gradient, i)), clip);
+    const m = flush(madd(f32x4.sub(v128.load(at(first, i)), g), f32x4.splat(beta1), g));
+    const g2 = f32x4.mul(g, g);
+    const v = flush(madd(g2, f32x4.splat(1 - beta2), f32x4.mul(v128.load(at(second, i)), f32x4.splat(beta2))));
+    const step = f32x4.div(m, f32x4.add(f32x4.sqrt(v), f32x4.splat(epsilon)));
+    storeUpTo(at(first, i), m, count - i);
+    storeUpTo(at(second, i), v, count - i);
+    storeUpTo(at(weights, i), madd(step, f32x4.splat(-rate), v128.load(at(weights, i))), count - i);
+  }
+}
+
+/** The moments of a dead unit decay toward subnormal numbers, which some processors handle very slowly. */
+function flush(x: v128): v128 {
+  return v128.andnot(x, f32x4.lt(f32x4.abs(x), f32x4.splat(1e-30)));
+}

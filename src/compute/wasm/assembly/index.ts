@@ -1,0 +1,10 @@
+export { adam } from './adam';
+export { argMaxLinear, argMaxScratch } from './argmax';
+export { attention, attentionScratch } from './attention';
+export { applyGate, reluDropout } from './dropout';
+export { columnSums, gemm, gemmScratch } from './gemm';
+export { addNorm, addNormGradient } from './norm';
+export { addScaled } from './simd';
+export { crossEntropy } from './softmax';
+export { gatedProduct, sparseProduct, sparseTransposedProduct, transpose } from './sparse';
+export { rollingSvd, svdScratch } from './svd';

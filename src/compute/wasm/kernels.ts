@@ -1,0 +1,70 @@
+import type { Mask } from '../dropout.ts';
+import { replaceStockKernel, type Attention, type Kernels, type NormTensors } from '../kernels.ts';
+import * as tf from '../tf.ts';
+import type { WasmModule } from './module.ts';
+import { product } from './product.ts';
+
+export function wasmKernels(wasm: WasmModule): Kernels {
+  const { backend, call } = wasm;
+  const at = (...tensors: (tf.Tensor | undefined)[]) => tensors.map((tensor) => (tensor ? wasm.address(tensor) : 0));
+  const hashed = (mask: Mask) => [mask.seed, mask.threshold, mask.scale];
+  const normed = (tensors: NormTensors) => at(tensors.x, tensors.update, tensors.affine);
+  const twoRows = (x: tf.Tensor) => wasm.scratch(2 * (x.shape[1]! + 4));
+
+  // The tape clones every tensor that it saves, and the stock clone copies. Tensors are shared instead, as on WebGPU.
+  replaceStockKernel({
+    kernelName: tf.Identity,
+    backendName: 'wasm',
+    kernelFunc: ({ inputs }) => {
+      const { dataId, shape, dtype } = inputs.x!;
+      backend.incRef(dataId);
+      return { dataId, shape, dtype };
+    },
+  });
+
+  function attention(qkv: tf.Tensor, dOut: tf.Tensor | undefined, result: tf.Tensor, spec: Attention): void {
+    const [rows, columns] = qkv.shape;
+    const size = columns / 3 / spec.heads;
+    const scratch = wasm.scratch(call.attentionScratch(spec.length, size));
+    const shape = [rows, spec.heads, size, spec.length, Number(spec.causal), spec.scale];
+    call.attention(...shape, ...hashed(spec.mask), ...at(qkv, spec.groups, dOut, result), scratch);
+  }
+
+  return {
+    empty: (shape, dtype = 'float32') => tf.engine().makeTensorFromTensorInfo(backend.makeOutput(shape, dtype)),
+    copy(from, fromOffset, to, toOffset, count) {
+      const start = wasm.address(from) + 4 * fromOffset;
+      wasm.heap.copyWithin(wasm.address(to) + 4 * toOffset, start, start + 4 * count);
+    },
+    pace: async () => {},
+    read: async <Values>(tensor: tf.Tensor) => tensor.dataSync() as Values,
+    accumulate: (total, x) => call.addScaled(...at(total, x), 1, x.size),
+    product: (a, b, out, spec) => product(wasm, a, b, out, spec),
+    attention: (qkv, out, spec) => attention(qkv, undefined, out, spec),
+    attentionGradient: attention,
+    addNorm(inputs, out, mask) {
+      call.addNorm(...out.shape, ...hashed(mask), ...normed(inputs), ...at(out), twoRows(out));
+    },
+    addNormGradient(inputs, dOut, gradients, mask) {
+      const tensors = [...normed(inputs), ...at(dOut), ...normed(gradients)];
+      call.addNormGradient(...dOut.shape, ...hashed(mask), ...tensors, twoRows(dOut));
+    },
+    crossEntropy(logits, labels, losses, gradient, weight) {
+      call.crossEntropy(...logits.shape, weight, ...at(logits, labels, losses, gradient), twoRows(logits));
+    },
+    adam(gradient, weights, first, second, { maxNorm, beta1, beta2, rate, epsilon }) {
+      call.adam(weights.size, maxNorm, beta1, beta2, rate, epsilon, ...at(gradient, weights, first, second));
+    },
+    argMaxLinear(x, affine, best) {
+      const [rows, inputs] = x.shape;
+      const outputs = affine.shape[1]!;
+      const scratch = wasm.scratch(call.argMaxScratch(inputs, outputs));
+      call.argMaxLinear(rows, inputs, outputs, ...at(x, affine, best), scratch);
+    },
+    rollingSvd(values, included, out, { span, rank, flat }) {
+      const [steps, series] = included.shape;
+      const scratch = wasm.scratch(call.svdScratch(series, span, rank));
+      call.rollingSvd(steps, series, span, rank, flat, ...at(values, included, out), scratch);
+    },
+  };
+}

@@ -1,0 +1,134 @@
+// With Z the standardised window, [series, span]: the eigenvectors V of ZᵀZ give those of ZZᵀ as Z·V·Σ⁻¹.
+import type { RollingSvd } from '../kernels.ts';
+import * as tf from '../tf.ts';
+import { WORKGROUP, type Launcher } from './launcher.ts';
+import { product } from './product.ts';
+
+/** The largest matrix that fits the 16 KB of workgroup memory that every device has. */
+const MAX_SHARED_SPAN = 62;
+
+export function rollingSvd(
+  gpu: Launcher,
+  values: tf.Tensor,
+  included: tf.Tensor,
+  out: tf.Tensor,
+  spec: RollingSvd,
+): void {
+  const { span, rank, flat } = spec;
+  const [steps, series] = included.shape;
+  const [z, gram, vectors] = [series, span, rank].map((side) => gpu.empty([steps, span * side]));
+  gpu.run({
+    shader: standardiseShader,
+    variant: null,
+    threads: steps * series,
+    reads: { values, included },
+    writes: { z },
+    integers: { steps, series, span },
+    floats: { flat },
+  });
+  product(gpu, z, z, gram, { m: span, n: span, k: series, transposeB: true, batch: steps });
+  const threads = steps * WORKGROUP;
+  gpu.run({
+    shader: jacobiShader,
+    variant: span,
+    threads,
+    reads: {},
+    writes: { gram, vectors },
+    integers: { steps, rank },
+  });
+  product(gpu, z, vectors, out, { m: series, n: rank, k: span, transposeA: true, batch: steps });
+  tf.dispose([z, gram, vectors]);
+}
+
+/** Measuring from the first value makes a constant series exactly zero. */
+const standardiseShader = () => /* wgsl */ `
+  fn run(group: u32, lane: u32) {
+    let id = threadOf(group, lane);
+    if (id >= u.steps * u.series) { return; }
+    let origin = values[id];
+    var mean = 0.0;
+    for (var t = 0u; t < u.span; t++) { mean += values[id + t * u.series] - origin; }
+    mean /= f32(u.span);
+    var squares = 0.0;
+    for (var t = 0u; t < u.span; t++) { let centred = values[id + t * u.series] - origin - mean; squares += centred * centred; }
+    let scale = select(0, included[id] * inverseSqrt(max(squares, 1e-30)), squares > u.flat * u.flat * f32(u.span));
+    let first = id / u.series * u.span * u.series + id % u.series;
+    for (var t = 0u; t < u.span; t++) { z[first + t * u.series] = (values[id + t * u.series] - origin - mean) * scale; }
+  }`;
+
+/**
+ * One-sided Jacobi, a workgroup per matrix. Rotating pairs of columns until all are orthogonal leaves each as an
+ * eigenvector times its eigenvalue. A round-robin schedule gives every thread its own pair in each round.
+ */
+function jacobiShader(span: number): string {
+  const shared = span <= MAX_SHARED_SPAN;
+  const entry = (column: string) => (shared ? `matrix[t * N + ${column}]` : `gram[base + t * N + ${column}]`);
+  return /* wgsl */ `
+    const N = ${span}u;
+    const SEATS = N + N % 2;
+    ${shared ? 'var<workgroup> matrix: array<f32, N * N>;' : ''}
+    var<workgroup> lengths: array<f32, N>;
+    var<workgroup> rotated: atomic<u32>;
+    var<workgroup> again: u32;
+
+    fn orthogonalise(base: u32, p: u32, q: u32, negligible: f32) {
+      var pp = 0.0; var qq = 0.0; var pq = 0.0;
+      for (var t = 0u; t < N; t++) {
+        let x = ${entry('p')}; let y = ${entry('q')};
+        pp += x * x; qq += y * y; pq += x * y;
+      }
+      if (min(pp, qq) <= negligible || abs(pq) <= 1e-6 * sqrt(pp) * sqrt(qq)) { return; }
+      let zeta = (qq - pp) / (2 * pq);
+      let tangent = select(-1.0, 1.0, zeta >= 0) / (abs(zeta) + sqrt(1 + zeta * zeta));
+      let c = inverseSqrt(1 + tangent * tangent);
+      for (var t = 0u; t < N; t++) {
+        let x = ${entry('p')}; let y = ${entry('q')};
+        ${entry('p')} = c * (x - tangent * y);
+        ${entry('q')} = c * (tangent * x + y);
+      }
+      atomicStore(&rotated, 1);
+    }
+
+    fn run(group: u32, lane: u32) {
+      if (group >= u.steps) { return; }
+      let base = group * N * N;
+      var trace = 0.0;
+      for (var t = 0u; t < N; t++) { trace += gram[base + t * N + t]; }
+      ${shared ? `for (var i = lane; i < N * N; i += ${WORKGROUP}) { matrix[i] = gram[base + i]; }` : ''}
+
+      for (var sweep = 0; sweep < 20; sweep++) {
+        for (var turn = 0u; turn < SEATS - 1; turn++) {
+          ${shared ? 'workgroupBarrier();' : 'storageBarrier();'}
+          for (var pair = lane; pair < SEATS / 2; pair += ${WORKGROUP}) {
+            let p = (turn + pair) % (SEATS - 1);
+            let q = select((turn + SEATS - 1 - pair) % (SEATS - 1), SEATS - 1, pair == 0);
+            if (q < N) { orthogonalise(base, p, q, 1e-14 * trace * trace); }
+          }
+        }
+        workgroupBarrier();
+        if (lane == 0) { again = atomicExchange(&rotated, 0); }
+        if (workgroupUniformLoad(&again) == 0) { break; }
+      }
+      storageBarrier();
+
+      for (var column = lane; column < N; column += ${WORKGROUP}) {
+        var squares = 0.0;
+        for (var t = 0u; t < N; t++) { squares += ${entry('column')} * ${entry('column')}; }
+        lengths[column] = sqrt(squares);
+      }
+      workgroupBarrier();
+      for (var column = lane; column < N; column += ${WORKGROUP}) {
+        let value = lengths[column];
+        var largest = 0.0;
+        var place = 0u;
+        for (var other = 0u; other < N; other++) {
+          largest = max(largest, lengths[other]);
+          place += u32(lengths[other] > value || (lengths[other] == value && other < column));
+        }
+        if (place >= u.rank) { continue; }
+        var scale = 0.0;
+        if (value > 1e-5 * largest) { scale = inverseSqrt(value) / value; }
+        for (var t = 0u; t < N; t++) { vectors[(group * N + t) * u.rank + place] = ${entry('column')} * scale; }
+      }
+    }`;
+}

@@ -1,0 +1,76 @@
+// Kernels over flat vectors: sums and the optimiser.
+import type { AdamStep } from '../kernels.ts';
+import type * as tf from '../tf.ts';
+import { WORKGROUP, type Launcher } from './launcher.ts';
+
+/** out = the sum of the rows of `slices`, in order, and disposes of them. It stands in for float atomics. */
+export function sumSlices(gpu: Launcher, slices: tf.Tensor, out: tf.Tensor): void {
+  const integers = { size: out.size, count: slices.shape[0] };
+  gpu.run({ shader: sumShader, variant: null, threads: out.size, reads: { slices }, writes: { out }, integers });
+  slices.dispose();
+}
+
+const sumShader = () => /* wgsl */ `
+  fn run(group: u32, lane: u32) {
+    let i = threadOf(group, lane);
+    if (i >= u.size) { return; }
+    var sum = 0.0;
+    for (var slice = 0u; slice < u.count; slice++) { sum += slices[slice * u.size + i]; }
+    out[i] = sum;
+  }`;
+
+export function accumulate(gpu: Launcher, total: tf.Tensor, x: tf.Tensor): void {
+  const integers = { size: x.size };
+  gpu.run({ shader: accumulateShader, variant: null, threads: x.size, reads: { x }, writes: { total }, integers });
+}
+
+const accumulateShader = () => /* wgsl */ `
+  fn run(group: u32, lane: u32) {
+    let i = threadOf(group, lane);
+    if (i < u.size) { total[i] += x[i]; }
+  }`;
+
+const NORM_PARTS = 32;
+
+export function adam(gpu: Launcher, gradient: tf.Tensor, state: Record<string, tf.Tensor>, step: AdamStep): void {
+  const squares = gpu.empty([NORM_PARTS]);
+  const integers = { size: state.weights.size };
+  const common = { variant: null, integers };
+  gpu.run({ ...common, shader: normShader, threads: NORM_PARTS * WORKGROUP, reads: { gradient }, writes: { squares } });
+  gpu.run({
+    ...common,
+    shader: adamShader,
+    threads: integers.size,
+    reads: { gradient, squares },
+    writes: state,
+    floats: { maxNorm: step.maxNorm, beta1: step.beta1, beta2: step.beta2, rate: step.rate, epsilon: step.epsilon },
+  });
+  squares.dispose();
+}
+
+const normShader = () => /* wgsl */ `
+  var<workgroup> parts: array<f32, ${WORKGROUP}>;
+
+  fn run(group: u32, lane: u32) {
+    var sum = 0.0;
+    for (var i = threadOf(group, lane); i < u.size; i += ${NORM_PARTS * WORKGROUP}) { sum += gradient[i] * gradient[i]; }
+    parts[lane] = sum;
+    workgroupBarrier();
+    if (lane > 0) { return; }
+    for (var other = 1; other < ${WORKGROUP}; other++) { sum += parts[other]; }
+    squares[group] = sum;
+  }`;
+
+const adamShader = () => /* wgsl */ `
+  fn run(group: u32, lane: u32) {
+    let i = threadOf(group, lane);
+    if (i >= u.size) { return; }
+    var sum = 0.0;
+    for (var part = 0; part < ${NORM_PARTS}; part++) { sum += squares[part]; }
+    let g = gradient[i] * min(1, u.maxNorm / (sqrt(sum) + 1e-6));
+    let m = u.beta1 * first[i] + (1 - u.beta1) * g;
+    let v = u.beta2 * second[i] + (1 - u.beta2) * g * g;
+    first[i] = m;
+    second[i] = v;
+    weights[i] -= u.rate * m / (sqrt(v) + u.epsilon);
+  }`;
