@@ -56,7 +56,7 @@ export async function loadMarket(paths: string[], flags: ReadFlags): Promise<Mar
 
 export async function loadWithReport(paths: string[], flags: ReadFlags): Promise<Loaded> {
   const files: InputFile[] = [];
-  for (const path of paths) await gather(path, basename(resolve(path)), files, new Set());
+  for (const path of paths) await gather(path, basename(resolve(path)), files, flags);
   const sectors = flags.sectors === undefined ? undefined : await openFile(flags.sectors);
   const index = flags.index === undefined ? flags.indexSymbol : await openFile(flags.index);
   return readMarket(files, { ...flags, sectors, index });
@@ -83,7 +83,13 @@ export function openFile(path: string, name = basename(path)): Promise<InputFile
 }
 
 /** `visited` holds the folders seen, as a link may lead back to one. */
-async function gather(path: string, name: string, files: InputFile[], visited: Set<string>): Promise<void> {
+async function gather(
+  path: string,
+  name: string,
+  files: InputFile[],
+  flags: ReadFlags,
+  visited = new Set<string>(),
+): Promise<void> {
   await explained(path, async () => {
     if (!(await stat(path)).isDirectory()) return files.push(await openFile(path, name));
     const folder = await realpath(path);
@@ -91,7 +97,9 @@ async function gather(path: string, name: string, files: InputFile[], visited: S
     visited.add(folder);
     for (const entry of (await readdir(path)).sort()) {
       const inner = `${name}/${entry}`;
-      if (!entry.startsWith('.') && !isUnusedQlibPart(inner)) await gather(join(path, entry), inner, files, visited);
+      if (!entry.startsWith('.') && !isUnusedQlibPart(inner, flags)) {
+        await gather(join(path, entry), inner, files, flags, visited);
+      }
     }
   });
 }

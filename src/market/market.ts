@@ -10,10 +10,20 @@ export interface Market {
   symbols: string[];
   /** Adjusted closes, [T, N], all above zero. NaN where a stock has no price. */
   closes: Float64Array;
+  /**
+   * The rest of each day's bar, if it was asked for: only the fields that the files have, each [T, N]. Prices are on
+   * the adjustment of the closes, and volumes are as written. NaN where a value or the day's close is missing.
+   */
+  bars?: Partial<Record<'open' | 'high' | 'low' | 'volume' | 'vwap', Float64Array>>;
   /** One per symbol, where known. */
   sectors?: (string | undefined)[];
   /** A market index on the same dates, [T]. NaN where it has no value. */
-  index?: { name: string; closes: Float64Array };
+  index?: {
+    name: string;
+    closes: Float64Array;
+    /** Its traded value, failing that its volume. Read along with `bars`. */
+    traded?: Float64Array;
+  };
 }
 
 /** The first day on or after a date, or T if there is none. */

@@ -24,15 +24,27 @@ const HEADINGS = {
   trading: 'tradestatus tradingstatus tradingstatusflg istrading 交易状态 status',
   /** One, or a word for it, marks a halt. */
   halted: 'halted ishalted suspended issuspended suspendflag paused ispaused 停牌 是否停牌',
-  /** Known not to be a stock's name when it comes with its like. */
-  other:
-    'open high low volume vol ret retx return returns dlyret change pctchg amount turnover vwap dividends bid ask ' +
-    'shrout 开盘 最高 最低 成交量 成交额 涨跌幅',
+  open:
+    'open openprice openprc dlyopen prcod pxopen opnprc adjopen 开盘 开盘价 開盤價 始値 시가 eroffn eroffnung erster ouv ' +
+    'ouverture apertura abertura otwarcie откр',
+  high:
+    'high highprice askhi dlyhigh prchd pxhigh hiprc adjhigh 最高 最高价 最高價 高値 고가 hoch plushaut maximo massimo ' +
+    'maxima najwyzszy макс',
+  low:
+    'low lowprice bidlo dlylow prcld pxlow loprc adjlow 最低 最低价 最低價 安値 저가 tief plusbas minimo minima ' +
+    'najnizszy мин',
+  volume: 'volume vol dlyvol cshtrd pxvolume adjvolume 成交量 出来高 거래량 stuecke stucke volumen wolumen объём',
+  vwap: 'vwap',
+  amount: 'amount money tradedvalue dlyprcvol 成交额 成交金额 売買代金 거래대금',
+  other: 'ret retx return returns dlyret change pctchg turnover dividends bid ask shrout 涨跌幅',
   probability: 'probability prob pup probabilityup probup p',
   sector: 'sector gicssector sectorname industry gicsindustry 行业 所属行业 業種 sektor branche secteur',
 };
 
 export type Role = keyof typeof HEADINGS;
+
+export const BAR_FIELDS = ['open', 'high', 'low', 'volume', 'vwap', 'amount'] as const;
+export type BarField = (typeof BAR_FIELDS)[number];
 
 const ROLES = new Map(
   Object.entries(HEADINGS).flatMap(([role, names]) =>
@@ -59,6 +71,11 @@ export function roleOf(cell: string | undefined): Role | undefined {
   return lookUp(cell)?.role;
 }
 
+/** Whether a heading names a figure other than the close. Among its like, it is not a stock's name. */
+export function namesFigure(cell: string | undefined): boolean {
+  return [...BAR_FIELDS, 'other'].includes(roleOf(cell) ?? '');
+}
+
 /** The columns with the best heading for a role: several only if that heading is repeated. */
 export function columnsFor(header: Row, role: Role): number[] {
   const ranks = header.map(lookUp).map((found) => (found?.role === role ? found.rank : Infinity));
@@ -74,7 +91,7 @@ export function columnNamed(header: Row, name: string): number | undefined {
   return /^[1-9]\d*$/.test(name) && +name <= header.length ? +name - 1 : undefined;
 }
 
-const FIELD = String.raw`adj(?:usted)?[ _.]?close|adjusted|close`;
+const FIELD = String.raw`adj(?:usted)?[ _.]?close|adjusted|close|open|high|low|volume|vwap`;
 const JOINED = [
   new RegExp(String.raw`^\('(?<field>${FIELD})', '(?<symbol>.+)'\)$`, 'i'),
   new RegExp(String.raw`^\('(?<symbol>.+)', '(?<field>${FIELD})'\)$`, 'i'),

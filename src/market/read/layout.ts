@@ -1,8 +1,9 @@
+import { findBarColumns } from './bars.ts';
 import type { Columns } from './columns.ts';
 import { columnsFor, roleOf, signMarksQuote } from './headings.ts';
 import { quote } from './problems.ts';
 import { stem } from './sources.ts';
-import { findStockColumns } from './wide.ts';
+import { findStockColumns, type ValueColumn } from './wide.ts';
 
 /** Which cells of a row hold what. The optional numbers are columns, named for their roles. */
 export interface Layout {
@@ -11,7 +12,7 @@ export interface Layout {
   /** Where the values come from, in words. */
   source: string;
   /** The columns of values, each with its symbol unless the table is long. */
-  values: { column: number; symbol: string }[];
+  values: ValueColumn[];
   symbol?: number;
   divisor?: number;
   multiplier?: number;
@@ -36,10 +37,11 @@ export function findLayout(columns: Columns): Layout {
   const factors = !options.closeColumn && roleOf(header[column]) === 'close' ? { divisor, multiplier } : {};
   const applied = (sign: string, factor?: number) => (factor === undefined ? '' : ` ${sign} ${header[factor]}`);
   const heading = header[column] || `column ${column + 1}`;
+  const bars = options.bars ? findBarColumns(header, columns.all) : undefined;
   return {
     shape: symbol === undefined ? 'single' : 'long',
     source: heading + applied('/', factors.divisor) + applied('×', factors.multiplier),
-    values: [{ column, symbol: stem(place.file).replace(FILE_SUFFIX, '') }],
+    values: [{ column, symbol: stem(place.file).replace(FILE_SUFFIX, ''), bars }],
     symbol,
     ...factors,
     trading,

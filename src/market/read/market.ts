@@ -36,8 +36,9 @@ export async function readMarket(
   const series = index === undefined ? undefined : await readIndex(index, panel, options, log);
   if (panel.isEmpty) throw new InputError('There are no stocks besides the index. Load their prices too.');
 
-  const { dates, symbols, values } = panel.toGrid();
+  const { dates, symbols, values, bars } = panel.toGrid();
   const market: Market = { name: nameOf(files), simulated: false, dates, symbols, closes: values };
+  if (options.bars) market.bars = bars;
   const loaded = new Set(symbols);
   const absent = stocks?.filter(stockFilter(options)).filter((symbol) => !loaded.has(symbol) && symbol !== index) ?? [];
   if (absent.length) log.warn(`No prices were found for ${someOf(absent)}.`);
@@ -47,8 +48,8 @@ export async function readMarket(
     if (unknown.length) log.warn(`The sector table lacks ${count(unknown.length, 'stock')}: ${someOf(unknown)}.`);
   }
   if (series) {
-    market.index = { name: series.name, closes: Float64Array.from(dates, series.closeOn) };
-    const lacking = dates.filter((date) => Number.isNaN(series.closeOn(date)));
+    const { closes } = (market.index = { name: series.name, ...series.on(dates) });
+    const lacking = dates.filter((_, day) => Number.isNaN(closes[day]));
     if (lacking.length === dates.length)
       throw new InputError(
         `The index has no value from ${dates[0]} to ${dates.at(-1)}. Load one that covers the prices.`,
@@ -75,7 +76,7 @@ async function readPanel(files: InputFile[], options: ReadOptions, log: Log, onP
   const readBefore = log.files.length;
   const qlib = new QlibFolder();
   const passedOver: { path: string; error: NoTable }[] = [];
-  for await (const source of unpack(files, onProgress, isUnusedQlibPart)) {
+  for await (const source of unpack(files, onProgress, (path) => isUnusedQlibPart(path, options))) {
     if (await qlib.take(source)) continue;
     const inFolder = source.path.includes('/');
     try {
@@ -117,13 +118,12 @@ function whyEmpty({ stocks, exclude, from, to, membersOn }: ReadOptions, log: Lo
 
 async function readIndex(index: InputFile | string, prices: Panel, options: ReadOptions, log: Log) {
   if (typeof index === 'string') {
-    const closeOn = prices.take(index);
-    if (!closeOn)
-      throw new InputError(`The index ${quote(index)} is not among the symbols: ${someOf(prices.symbols)}.`);
-    return { name: index, closeOn };
+    const on = prices.take(index);
+    if (!on) throw new InputError(`The index ${quote(index)} is not among the symbols: ${someOf(prices.symbols)}.`);
+    return { name: index, on };
   }
-  const { dateOrder, decimal, encoding, lateStamps } = options;
-  const panel = await readPanel([index], { dateOrder, decimal, encoding, lateStamps }, log).catch((error) => {
+  const { dateOrder, decimal, encoding, lateStamps, bars } = options;
+  const panel = await readPanel([index], { dateOrder, decimal, encoding, lateStamps, bars }, log).catch((error) => {
     // The column options belong to the prices, so they cannot settle a question about the index.
     if (!(error instanceof Ambiguity && ['columns', 'universe'].includes(error.question.topic))) throw error;
     throw new InputError(`${index.name}: an index needs one row a day, under the headings date and close.`);
@@ -131,7 +131,7 @@ async function readIndex(index: InputFile | string, prices: Panel, options: Read
   const [name, ...others] = panel.symbols;
   if (others.length)
     throw new InputError(`${index.name}: an index is one series, but this has ${someOf(panel.symbols)}. Keep one.`);
-  return { name, closeOn: panel.take(name)! };
+  return { name, on: panel.take(name)! };
 }
 
 function checkDates({ from, to, membersOn }: ReadOptions): void {

@@ -9,6 +9,7 @@ const SPELLINGS: Record<DecimalMark, RegExp> = {
   point: /^(?=\.?\d)(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d*)?(e[+-]?\d+)?$/i,
   comma: /^(?=,?\d)(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?(e[+-]?\d+)?$/i,
 };
+const MAGNITUDES: Record<string, number> = { K: 1e3, M: 1e6, B: 1e9, T: 1e12, 万: 1e4, 亿: 1e8 };
 const MARKS = ['point', 'comma'] as const;
 
 /** Whether a cell is one of the usual ways to write "no value". */
@@ -31,6 +32,11 @@ function splitNumber(cell: string): { sign: number; digits: string; marks: Decim
   return { sign, digits, marks: MARKS.filter((mark) => SPELLINGS[mark].test(digits)) };
 }
 
+function valueOf(digits: string, mark?: DecimalMark): number {
+  const value = +(mark === 'comma' ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', ''));
+  return Number.isFinite(value) ? value : NaN;
+}
+
 /** The decimal mark that the first telling cell shows: 41,20 and 1.234,5 tell, while 1,234 does not. */
 export function findDecimalMark(rows: Row[], columns: number[]): DecimalMark | undefined {
   for (const row of rows) {
@@ -51,12 +57,28 @@ export class NumberReader {
 
   /** NaN for anything but a finite number. */
   read(cell: string | undefined, line: number): number {
+    return cell ? (this.readPlain(cell) ?? this.readSpelled(cell, line)) : NaN;
+  }
+
+  /** For the columns beside the close: takes 1.2M too, and gives NaN where `read` would refuse or ask. */
+  readLoosely(cell: string | undefined): number {
     if (!cell) return NaN;
-    // The usual cases skip the patterns. A leading zero does not, as `+` would accept 0x1F.
+    const plain = this.readPlain(cell);
+    if (plain !== undefined) return plain;
+    const magnitude: number | undefined = MAGNITUDES[cell.trim().slice(-1).toUpperCase()];
+    const { sign, digits, marks } = splitNumber(magnitude ? cell.trim().slice(0, -1) : cell);
+    const mark =
+      this.mark ?? (marks.length === 1 || this.delimiter === ',' || !/[.,]/.test(digits) ? marks[0] : undefined);
+    const value = mark && marks.includes(mark) ? sign * valueOf(digits, mark) : NaN;
+    return magnitude ? Math.round(value * magnitude) : value;
+  }
+
+  /** The usual cases, which skip the patterns. A leading zero does not, as `+` would accept 0x1F. */
+  private readPlain(cell: string): number | undefined {
     let plain = NaN;
     if (this.mark === 'point' && (cell[0] !== '0' || cell[1] === '.')) plain = +cell;
     else if ((this.mark === 'comma' ? /^\d+(,\d+)?$/ : /^\d+$/).test(cell)) plain = +cell.replace(',', '.');
-    return plain > 0 && plain < Infinity ? plain : this.readSpelled(cell, line);
+    return plain > 0 && plain < Infinity ? plain : undefined;
   }
 
   private readSpelled(cell: string, line: number): number {
@@ -69,8 +91,7 @@ export class NumberReader {
         this.place.refuse(`${problem} Write them all one way.`, line);
       }
     }
-    const plain = this.mark === 'comma' ? digits.replaceAll('.', '').replace(',', '.') : digits.replaceAll(',', '');
-    return Number.isFinite(+plain) ? sign * +plain : NaN;
+    return sign * valueOf(digits, this.mark);
   }
 
   private settle(digits: string, line: number): DecimalMark {

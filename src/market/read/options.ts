@@ -22,6 +22,8 @@ export interface TableOptions extends Spelling {
   wide?: boolean;
   /** Whether a stamp late in the day is that trading day, or the next one's midnight written in UTC. */
   lateStamps?: 'same-day' | 'next-day';
+  /** Also read opens, highs, lows, volumes and VWAPs, which take several times the memory of the closes. */
+  bars?: boolean;
   /** Keep only these symbols. */
   stocks?: string[];
   exclude?: string[];

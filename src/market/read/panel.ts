@@ -1,6 +1,10 @@
 import { InputError } from '../../common/errors.ts';
+import type { Bars } from './bars.ts';
+import { BAR_FIELDS, type BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
 import { quote } from './problems.ts';
+
+const NONE = new Float64Array(0);
 
 /** Whether two values are one number written twice, perhaps once in single precision. */
 export function agree(a: number, b: number): boolean {
@@ -14,6 +18,12 @@ export function grown(values: Float64Array, length: number): Float64Array {
   return copy;
 }
 
+/** One field's values, made or lengthened to hold at least `length`. */
+export function roomIn(bars: Bars, field: BarField, length: number): Float64Array {
+  const values = bars[field] ?? NONE;
+  return values.length >= length ? values : (bars[field] = grown(values, length));
+}
+
 export function conflict(symbol: string, date: string, first: number, second: number): string {
   return `duplicate rows conflict: ${quote(symbol)} has two different values on ${date} (${first} and ${second})`;
 }
@@ -23,21 +33,21 @@ export class Panel {
   /** How many values came again and were the same. */
   duplicates = 0;
   private readonly days = new Map<string, number>();
-  private readonly stocks = new Map<string, { values: Float64Array; files: string[] }>();
+  private readonly stocks = new Map<string, { values: Float64Array; bars: Bars; files: string[] }>();
 
   get isEmpty(): boolean {
     return this.stocks.size === 0;
   }
 
   /** For each stock of one file, takes values that line up with these dates. A date left undefined is dropped. */
-  adder(file: string, dates: (string | undefined)[]): (symbol: string, values: ArrayLike<number>) => void {
+  adder(file: string, dates: (string | undefined)[]): (symbol: string, values: Float64Array, bars: Bars) => void {
     const days = dates.map((date) => {
       if (date === undefined) return -1;
       if (!this.days.has(date)) this.days.set(date, this.days.size);
       return this.days.get(date)!;
     });
-    return (symbol, values) => {
-      const stock = this.stocks.get(symbol) ?? { values: new Float64Array(0), files: [] };
+    return (symbol, values, bars) => {
+      const stock = this.stocks.get(symbol) ?? { values: NONE, bars: {}, files: [] };
       const length = Math.min(values.length, days.length);
       for (let slot = 0; slot < length; slot++) {
         const day = days[slot];
@@ -54,17 +64,30 @@ export class Panel {
         }
       }
       if (!stock.values.length) return;
+      for (const field of BAR_FIELDS) {
+        bars[field]?.forEach((figure, slot) => {
+          if (figure >= 0 && values[slot] > 0 && days[slot] >= 0) {
+            roomIn(stock.bars, field, stock.values.length)[days[slot]] = figure;
+          }
+        });
+      }
       stock.files.push(file);
       this.stocks.set(symbol, stock);
       checkGrid(this.stocks.size, this.days.size);
     };
   }
 
-  /** Removes a stock, and returns its values by date. */
-  take(symbol: string): ((date: string) => number) | undefined {
-    const values = this.stocks.get(symbol)?.values;
+  /** Removes a stock, and returns a way to line up its closes, and its traded value or volume, with any dates. */
+  take(symbol: string): ((dates: string[]) => { closes: Float64Array; traded?: Float64Array }) | undefined {
+    const stock = this.stocks.get(symbol);
+    if (!stock) return;
     this.stocks.delete(symbol);
-    return values && ((date) => values[this.days.get(date) ?? -1] ?? NaN);
+    const traded = [stock.bars.amount, stock.bars.volume].find((values) => values?.some((value) => value > 0));
+    return (dates) => {
+      const pick = (values: Float64Array) =>
+        Float64Array.from(dates, (date) => values[this.days.get(date) ?? -1] ?? NaN);
+      return { closes: pick(stock.values), ...(traded && { traded: pick(traded) }) };
+    };
   }
 
   get symbols(): string[] {
@@ -72,18 +95,27 @@ export class Panel {
   }
 
   /** Values as [T, N], over the dates on which any stock has one. */
-  toGrid(): { dates: string[]; symbols: string[]; values: Float64Array } {
+  toGrid(): { dates: string[]; symbols: string[]; values: Float64Array; bars: Bars } {
     const { symbols } = this;
-    const series = symbols.map((symbol) => this.stocks.get(symbol)!.values);
+    const stocks = symbols.map((symbol) => this.stocks.get(symbol)!);
     const days = [...this.days]
-      .filter(([, day]) => series.some((values) => values[day] >= 0))
+      .filter(([, day]) => stocks.some(({ values }) => values[day] >= 0))
       .sort(([a], [b]) => (a < b ? -1 : 1));
-    const values = new Float64Array(days.length * symbols.length);
-    days.forEach(([, day], row) => {
-      for (let stock = 0; stock < series.length; stock++) {
-        values[row * series.length + stock] = day < series[stock].length ? series[stock][day] : NaN;
-      }
-    });
-    return { dates: days.map(([date]) => date), symbols, values };
+    const grid = (series: Float64Array[]) => {
+      const values = new Float64Array(days.length * series.length);
+      days.forEach(([, day], row) => {
+        for (let stock = 0; stock < series.length; stock++) {
+          values[row * series.length + stock] = day < series[stock].length ? series[stock][day] : NaN;
+        }
+      });
+      return values;
+    };
+    const fields = BAR_FIELDS.filter((field) => field !== 'amount' && stocks.some(({ bars }) => bars[field]));
+    return {
+      dates: days.map(([date]) => date),
+      symbols,
+      values: grid(stocks.map(({ values }) => values)),
+      bars: Object.fromEntries(fields.map((field) => [field, grid(stocks.map(({ bars }) => bars[field] ?? NONE))])),
+    };
   }
 }

@@ -1,5 +1,7 @@
 import { InputError } from '../../common/errors.ts';
+import { plausible, type Bars } from './bars.ts';
 import { collect, type Bytes } from './bytes.ts';
+import { BAR_FIELDS } from './headings.ts';
 import { inDateRange, stockFilter, type ReadOptions } from './options.ts';
 import type { Panel } from './panel.ts';
 import { Place, quote, someOf } from './problems.ts';
@@ -10,31 +12,39 @@ import { isIsoDate } from './stamp.ts';
 const CALENDAR = /(^|\/)calendars\/day\.txt$/;
 const UNIVERSE = /(?:^|\/)instruments\/([^/]+)\.txt$/;
 /** Qlib prefixes the folders of symbols, such as PRN, that Windows reserves. */
-const CLOSES = /(?:^|\/)features\/(?:_qlib_)?([^/]+)\/close\.day\.bin$/;
+const FEATURE = /(?:^|\/)features\/(?:_qlib_)?([^/]+)\/(\w+)\.day\.bin$/;
 const ANY_PART = /(^|\/)(features\/[^/]+\/[^/]+\.bin|calendars\/[^/]+\.txt)$/;
 /** Shanghai's and Shenzhen's indices are stored like stocks. */
 const INDEX = /^(SH000|SZ399)\d{3}$/;
 
+interface Part {
+  path: string;
+  bytes: Bytes;
+}
+
 /** Whether a path is one of the many parts of a Qlib folder that need not be opened. */
-export function isUnusedQlibPart(path: string): boolean {
-  return ANY_PART.test(path) && !CALENDAR.test(path) && !CLOSES.test(path);
+export function isUnusedQlibPart(path: string, { bars }: { bars?: boolean } = {}): boolean {
+  const fields = bars ? ['close', ...BAR_FIELDS] : ['close'];
+  return ANY_PART.test(path) && !CALENDAR.test(path) && !fields.includes(FEATURE.exec(path)?.[2] ?? '');
 }
 
 /** Qlib's binary folder. An archive gives its parts in any order, so they are held until all have come. */
 export class QlibFolder {
-  private calendar?: { path: string; bytes: Bytes };
-  private readonly universes = new Map<string, { path: string; bytes: Bytes }>();
-  private readonly closes = new Map<string, { path: string; bytes: Bytes }>();
+  private calendar?: Part;
+  private readonly universes = new Map<string, Part>();
+  /** By field, then by symbol. */
+  private readonly features = new Map<string, Map<string, Part>>();
 
   /** Keeps a file if it is a part, and says whether it was. */
   async take({ path, bytes }: Source): Promise<boolean> {
-    const [universe, symbol] = [UNIVERSE.exec(path)?.[1], CLOSES.exec(path)?.[1]];
+    const universe = UNIVERSE.exec(path)?.[1];
+    const [, symbol, field] = FEATURE.exec(path) ?? [];
     if (!universe && !symbol && !CALENDAR.test(path)) return false;
     // Anyone's folder may be called "instruments", but only Qlib's lists have a symbol and two dates on a line.
     if (universe && !/^([^\t]+(\t\d{4}-[\d :-]+){2}|$)/.test(new TextDecoder().decode(await bytes.peek(100))))
       return false;
     const part = { path, bytes: (await collect(bytes.until())).slice() };
-    if (symbol) this.closes.set(symbol.toUpperCase(), part);
+    if (symbol) this.features.set(field, (this.features.get(field) ?? new Map()).set(symbol.toUpperCase(), part));
     else if (universe) this.universes.set(universe, part);
     else if (this.calendar) new Place(path).refuse('this is a second Qlib folder. Load one at a time.');
     else this.calendar = part;
@@ -42,8 +52,9 @@ export class QlibFolder {
   }
 
   addTo(panel: Panel, options: ReadOptions, log: Log): void {
-    if (!this.calendar && !this.closes.size) return;
-    if (!this.calendar || !this.closes.size) {
+    const closes = this.features.get('close');
+    if (!this.calendar && !closes) return;
+    if (!this.calendar || !closes) {
       const missing = this.calendar ? 'features/*/close.day.bin' : 'calendars/day.txt';
       throw new InputError(`The Qlib folder has no ${missing}. Load the folder that holds calendars and features.`);
     }
@@ -56,13 +67,24 @@ export class QlibFolder {
     const members = this.members(new Place(name), options, log);
     const isWanted = stockFilter(options);
     const indices = [];
-    for (const [symbol, { path, bytes }] of this.closes) {
+    for (const [symbol, part] of closes) {
       if (!isWanted(symbol) || (members && !members.has(symbol) && symbol !== options.index)) continue;
       if (INDEX.test(symbol) && symbol !== options.index && !options.stocks) indices.push(symbol);
-      else add(symbol, readCloses(path, bytes, dates));
+      else add(symbol, readCloses(part, dates), this.barsOf(symbol, dates.length));
     }
     if (indices.length) log.warn(`Left out as indices: ${someOf(indices)}.`);
     log.files.push({ name, shape: 'qlib', source: 'close' });
+  }
+
+  /** A broken file leaves its field missing. */
+  private barsOf(symbol: string, days: number): Bars {
+    const bars: Bars = {};
+    for (const field of BAR_FIELDS) {
+      const part = this.features.get(field)?.get(symbol);
+      const values = part && readFeature(part.bytes, days);
+      if (values instanceof Float64Array) bars[field] = values.map((value) => plausible(field, value));
+    }
+    return bars;
   }
 
   /** Undefined for every stock. */
@@ -109,20 +131,24 @@ function readCalendar(path: string, bytes: Bytes): string[] {
   return dates;
 }
 
-/** Little-endian 32-bit floats: the calendar index of the first value, then a value a day. */
-function readCloses(path: string, bytes: Bytes, dates: string[]): Float64Array {
+function readCloses({ path, bytes }: Part, dates: string[]): Float64Array {
   const refuse = (problem: string) => new Place(path).refuse(`${problem}. Download or dump the Qlib folder again.`);
-  const closes = new Float64Array(dates.length).fill(NaN);
-  if (bytes.length % 4) refuse('its size is not a multiple of 4 bytes');
-  if (!bytes.length) return closes;
+  const closes = readFeature(bytes, dates.length);
+  if (typeof closes === 'string') return refuse(closes);
+  const negative = closes.findIndex((close) => close < 0);
+  if (negative >= 0) refuse(`the close on ${dates[negative]} is negative`);
+  return closes.map((close) => (close > 0 && close < Infinity ? close : NaN));
+}
+
+/** Little-endian 32-bit floats: the calendar index of the first value, then a value a day. Or else what is wrong. */
+function readFeature(bytes: Bytes, days: number): Float64Array | string {
+  const values = new Float64Array(days).fill(NaN);
+  if (bytes.length % 4) return 'its size is not a multiple of 4 bytes';
+  if (!bytes.length) return values;
   const floats = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const [start, length] = [floats.getFloat32(0, true), bytes.length / 4 - 1];
-  if (!Number.isInteger(start) || start < 0) refuse(`it starts at calendar index ${start}`);
-  if (start + length > dates.length) refuse('its values run past the end of the calendar');
-  for (let offset = 0; offset < length; offset++) {
-    const close = floats.getFloat32(4 * (offset + 1), true);
-    if (close < 0) refuse(`the close on ${dates[start + offset]} is negative`);
-    if (close > 0 && close < Infinity) closes[start + offset] = close;
-  }
-  return closes;
+  if (!Number.isInteger(start) || start < 0) return `it starts at calendar index ${start}`;
+  if (start + length > days) return 'its values run past the end of the calendar';
+  for (let offset = 0; offset < length; offset++) values[start + offset] = floats.getFloat32(4 * (offset + 1), true);
+  return values;
 }

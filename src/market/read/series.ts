@@ -1,7 +1,9 @@
+import type { Bars } from './bars.ts';
 import { INTRADAY, type DateColumn } from './dates.ts';
+import type { BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
 import { inDateRange, stockFilter, type TableOptions } from './options.ts';
-import { agree, conflict, grown, type Panel } from './panel.ts';
+import { agree, conflict, grown, roomIn, type Panel } from './panel.ts';
 import type { Place } from './problems.ts';
 import { detached, textOf } from './rows.ts';
 
@@ -9,6 +11,7 @@ import { detached, textOf } from './rows.ts';
 export interface Series {
   symbol: string;
   values: Float64Array;
+  bars: Bars;
 }
 
 /** One file's values, held until its dates are settled. */
@@ -30,7 +33,7 @@ export class FileSeries {
   of(symbol: string): Series | null {
     if (!this.isWanted(symbol)) return null;
     if (!this.bySymbol.has(symbol)) {
-      const series = { symbol: detached(symbol), values: new Float64Array(0) };
+      const series = { symbol: detached(symbol), values: new Float64Array(0), bars: {} };
       checkGrid(this.bySymbol.set(series.symbol, series).size, 0);
     }
     return this.bySymbol.get(symbol)!;
@@ -56,6 +59,10 @@ export class FileSeries {
     return true;
   }
 
+  putBar({ bars, values }: Series, slot: number, field: BarField, value: number): void {
+    if (!Number.isNaN(value)) roomIn(bars, field, values.length)[slot] = value;
+  }
+
   /** Hands everything over, given each slot's trading day, and frees each stock as it goes. */
   moveTo(panel: Panel, days: string[]): void {
     const isShared = new Set(days).size < days.length;
@@ -63,8 +70,8 @@ export class FileSeries {
     const add = panel.adder(this.place.file, keptDays);
     for (const series of this.bySymbol.values()) {
       if (isShared) this.checkOneADay(series, days);
-      add(series.symbol, series.values);
-      series.values = new Float64Array(0);
+      add(series.symbol, series.values, series.bars);
+      [series.values, series.bars] = [new Float64Array(0), {}];
     }
     panel.duplicates += this.duplicates;
   }

@@ -1,3 +1,4 @@
+import { readBar } from './bars.ts';
 import { Columns, type Quantity } from './columns.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
@@ -11,6 +12,7 @@ import type { Log } from './report.ts';
 import { isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
 import { FileSeries, type Series } from './series.ts';
 import type { Source } from './sources.ts';
+import type { ValueColumn } from './wide.ts';
 
 /** Streams one table into the panel. */
 export async function readTable(source: Source, quantity: Quantity, options: TableOptions, panel: Panel, log: Log) {
@@ -91,7 +93,7 @@ class Table {
     if (shape === 'wide') {
       for (let index = 0; index < values.length; index++) {
         const series = this.seriesByColumn[index];
-        if (series) this.readCell(series, slot, row, values[index].column, line);
+        if (series) this.readCell(series, slot, row, values[index], line);
       }
       return;
     }
@@ -105,10 +107,10 @@ class Table {
       (trading !== undefined && marksHalt(row[trading], 'trading')) ||
       (halted !== undefined && marksHalt(row[halted], 'halted'));
     if (isHalted) this.skip(line, 'marked as halted', series);
-    else this.readCell(series, slot, row, column, line);
+    else this.readCell(series, slot, row, values[0], line);
   }
 
-  private readCell(series: Series, slot: number, row: Row, column: number, line: number): void {
+  private readCell(series: Series, slot: number, row: Row, { column, bars }: ValueColumn, line: number): void {
     const { layout, numbers } = this;
     const cell = row[column] ?? '';
     let value = numbers.read(cell, line);
@@ -121,8 +123,13 @@ class Table {
       if (layout.multiplier !== undefined) value *= numbers.read(row[layout.multiplier], line);
       if (!(value > 0 && value < Infinity)) return this.skip(line, 'no adjustment factor', series);
     }
-    if (this.series.put(series, slot, value)) return;
-    this.refuseConflict(conflict(series.symbol, this.dates.kept[slot].text, series.values[slot], value), row, line);
+    if (!this.series.put(series, slot, value)) {
+      this.refuseConflict(conflict(series.symbol, this.dates.kept[slot].text, series.values[slot], value), row, line);
+    }
+    if (bars) {
+      const spelling = { numbers, signMarksQuote: layout.signMarksQuote };
+      readBar(row, bars, value, spelling, (field, figure) => this.series.putBar(series, slot, field, figure));
+    }
   }
 
   private rejectPrice(value: number, series: Series, slot: number, cell: string, line: number): void {

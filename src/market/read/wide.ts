@@ -1,12 +1,19 @@
 import { range } from '../../common/arrays.ts';
+import { findBarColumns, type BarColumns } from './bars.ts';
 import { isTickerLike, type Columns } from './columns.ts';
-import { normalise, roleOf, splitHeading } from './headings.ts';
+import { namesFigure, normalise, roleOf, splitHeading } from './headings.ts';
 import { quote, someOf } from './problems.ts';
 import { textOf, type Row } from './rows.ts';
 
+export interface ValueColumn {
+  column: number;
+  symbol: string;
+  bars?: BarColumns;
+}
+
 /** The columns of closes in a table that has one per stock. */
 export interface StockColumns {
-  values: { column: number; symbol: string }[];
+  values: ValueColumn[];
   source: string;
 }
 
@@ -20,9 +27,16 @@ interface Levels {
 export function findStockColumns(columns: Columns): StockColumns | undefined {
   const levels = columns.options.wide ? undefined : (stackedLevels(columns) ?? joinedLevels(columns));
   if (!levels) return plainSymbols(columns);
-  const closes = columns.valuesIn(levels.fields);
-  const values = closes.map((column) => ({ column, symbol: levels.symbols[column] })).filter(({ symbol }) => symbol);
-  return { values, source: levels.fields[closes[0]] };
+  const { fields, symbols } = levels;
+  const owned = new Map<string, number[]>();
+  for (const column of columns.all) owned.set(symbols[column], [...(owned.get(symbols[column]) ?? []), column]);
+  const closes = columns.valuesIn(fields).filter((column) => symbols[column]);
+  const values = closes.map((column) => ({
+    column,
+    symbol: symbols[column],
+    bars: columns.options.bars ? findBarColumns(fields, owned.get(symbols[column])!) : undefined,
+  }));
+  return { values, source: fields[columns.valuesIn(fields)[0]] };
 }
 
 /** Pandas writes two-level columns as a row of fields and a row of symbols, either way up. */
@@ -66,9 +80,9 @@ function plainSymbols(columns: Columns): StockColumns | undefined {
   const stocks = named.filter((column) => !notes.includes(column));
 
   if (!options.wide) {
-    const fields = stocks.map((column) => header[column]).filter((heading) => roleOf(heading) === 'other');
+    const fields = stocks.map((column) => header[column]).filter(namesFigure);
     const isBars = fields.length > 2 || fields.length === stocks.length || fields.map(normalise).includes('volume');
-    const isUnderField = stocks.some((column) => roleOf(head.above[columns.headerRow - 1]?.[column]) === 'other');
+    const isUnderField = stocks.some((column) => namesFigure(head.above[columns.headerRow - 1]?.[column]));
     const areTickers = stocks.length > 1 && stocks.every((column) => isTickerLike(header[column]));
     if (options.closeColumn || isBars || isUnderField || (notes.length && !areTickers)) return;
 
