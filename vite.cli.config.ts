@@ -8,6 +8,9 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'build/cli',
-    rolldownOptions: { input: { main: 'src/cli/main.ts' }, output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: { main: 'src/cli/main.ts', helper: 'workers/helper.node.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

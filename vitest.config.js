@@ -15,6 +15,8 @@ export default defineConfig({
       '@tensorflow/tfjs-backend-wasm',
       '@tensorflow/tfjs-backend-webgpu',
       'comlink',
+      'hash-wasm',
+      'fflate',
       'valibot',
     ],
   },

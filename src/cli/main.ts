@@ -2,6 +2,9 @@ import { Command, CommanderError } from 'commander';
 import { isInputError } from '../common/errors.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addImportCommand } from './import.ts';
+import { addNeighboursCommand } from './neighbours.ts';
+import { addRunCommand } from './run.ts';
+import { addScoreCommand } from './score.ts';
 
 const BAD_INPUT = 2;
 
@@ -9,6 +12,9 @@ const program = new Command('craft-lab')
   .description('CRAFT, a method for predicting daily stock moves: from prices to a backtest.')
   .exitOverride();
 
+addRunCommand(program);
+addScoreCommand(program);
+addNeighboursCommand(program);
 addImportCommand(program);
 addDatasetsCommand(program);
 

@@ -29,3 +29,9 @@ export function evenParts<T>(items: readonly T[], count: number): T[][] {
   const edge = (part: number) => Math.floor((part * items.length) / count);
   return range(0, count).map((part) => items.slice(edge(part), edge(part + 1)));
 }
+
+export function joinCells(parts: Int32Array[]): Int32Array {
+  const joined = new Int32Array(sum(parts.map((part) => part.length)));
+  parts.reduce((offset, part) => (joined.set(part, offset), offset + part.length), 0);
+  return joined;
+}

@@ -39,9 +39,11 @@ export interface Attention {
   mask: Mask;
 }
 
-/** w ← w − rate·m/(√v + ε), after the gradient's norm is clipped. The caller folds in the bias corrections. */
+/** w ← w − rate·m/(√v + ε), after the gradient is clipped and decay added. The caller folds in the bias corrections. */
 export interface AdamStep {
   maxNorm: number;
+  maxEntry: number;
+  decay: number;
   beta1: number;
   beta2: number;
   rate: number;
@@ -94,6 +96,13 @@ export interface Kernels {
 export type NormTensors = Record<'x' | 'update' | 'affine', tf.Tensor>;
 
 const installed = new Map<string, Kernels>();
+
+/** A tensor's values, after which it is disposed of. */
+export function take<Values extends Float32Array | Int32Array = Float32Array>(tensor: tf.Tensor): Promise<Values> {
+  return kernels()
+    .read<Values>(tensor)
+    .finally(() => tensor.dispose());
+}
 
 /** The kernels of the current backend. */
 export function kernels(): Kernels {

@@ -20,7 +20,7 @@ export async function probe(): Promise<Probe> {
     );
   const [rows, d] = [135, 8];
 
-  const optimiser = new Adam(new Float32Array(64), 1);
+  const optimiser = new Adam({ weights: new Float32Array(64) }, { clip: { norm: 1 } });
   const results = tf.tidy(() => {
     const x = noise(rows, d);
     const labels = tf.tensor(Int32Array.from({ length: rows }, () => random.below(d + 1) - 1));

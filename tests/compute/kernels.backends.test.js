@@ -37,18 +37,25 @@ function leadingEigenvalues(matrix, count) {
 }
 
 onEveryBackend('kernels', () => {
-  test.each([1, 7, 5003])('Adam with clipping follows the formula on %i weights', async (count) => {
+  test.each([
+    [1, { clip: { norm: 2 } }],
+    [7, { clip: { entries: 3 }, decay: 0.1 }],
+    [5003, { clip: { norm: 2 } }],
+    [5003, {}],
+  ])('Adam follows the formula on %i weights with %j', async (count, options) => {
+    const { norm = Infinity, entries = Infinity } = options.clip ?? {};
     const random = new Random(count);
     const weights = Array.from(normals(random, count));
-    const optimiser = new Adam(Float32Array.from(weights), 2);
+    const optimiser = new Adam({ weights: Float32Array.from(weights) }, options);
     const [m, v] = [weights.map(() => 0), weights.map(() => 0)];
     for (const step of range(1, 6)) {
       const gradient = normals(random, count, step % 2 ? 5 : 0.001);
       optimiser.step(tf.tensor([...gradient, 1e6]), 0.1);
-      const clip = Math.min(1, 2 / (Math.hypot(...gradient) + 1e-6));
-      gradient.forEach((g, i) => {
-        m[i] = 0.9 * m[i] + 0.1 * g * clip;
-        v[i] = 0.999 * v[i] + 0.001 * (g * clip) ** 2;
+      const clip = Math.min(1, norm / (Math.hypot(...gradient) + 1e-6));
+      gradient.forEach((raw, i) => {
+        const g = Math.max(-entries, Math.min(entries, raw * clip)) + (options.decay ?? 0) * weights[i];
+        m[i] = 0.9 * m[i] + 0.1 * g;
+        v[i] = 0.999 * v[i] + 0.001 * g ** 2;
         weights[i] -= (0.1 * m[i]) / (1 - 0.9 ** step) / (Math.sqrt(v[i] / (1 - 0.999 ** step)) + 1e-8);
       });
       expectWithin(await kernels().read(optimiser.weights), weights, 1e-5);

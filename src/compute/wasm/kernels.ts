@@ -52,8 +52,9 @@ export function wasmKernels(wasm: WasmModule): Kernels {
     crossEntropy(logits, labels, losses, gradient, weight) {
       call.crossEntropy(...logits.shape, weight, ...at(logits, labels, losses, gradient), twoRows(logits));
     },
-    adam(gradient, weights, first, second, { maxNorm, beta1, beta2, rate, epsilon }) {
-      call.adam(weights.size, maxNorm, beta1, beta2, rate, epsilon, ...at(gradient, weights, first, second));
+    adam(gradient, weights, first, second, { maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon }) {
+      const tensors = at(gradient, weights, first, second);
+      call.adam(weights.size, maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon, ...tensors);
     },
     argMaxLinear(x, affine, best) {
       const [rows, inputs] = x.shape;

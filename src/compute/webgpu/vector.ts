@@ -43,7 +43,7 @@ export function adam(gpu: Launcher, gradient: tf.Tensor, state: Record<string, t
     threads: integers.size,
     reads: { gradient, squares },
     writes: state,
-    floats: { maxNorm: step.maxNorm, beta1: step.beta1, beta2: step.beta2, rate: step.rate, epsilon: step.epsilon },
+    floats: { ...step },
   });
   squares.dispose();
 }
@@ -67,7 +67,8 @@ const adamShader = () => /* wgsl */ `
     if (i >= u.size) { return; }
     var sum = 0.0;
     for (var part = 0; part < ${NORM_PARTS}; part++) { sum += squares[part]; }
-    let g = gradient[i] * min(1, u.maxNorm / (sqrt(sum) + 1e-6));
+    let scaled = gradient[i] * min(1, u.maxNorm / (sqrt(sum) + 1e-6));
+    let g = clamp(scaled, -u.maxEntry, u.maxEntry) + u.decay * weights[i];
     let m = u.beta1 * first[i] + (1 - u.beta1) * g;
     let v = u.beta2 * second[i] + (1 - u.beta2) * g * g;
     first[i] = m;

@@ -1,9 +1,9 @@
 import { at, dot, madd, storeUpTo } from './simd';
 
-/** Clips the gradient's norm, then takes one Adam step in place. */
+/** Clips the gradient, adds the decay, then takes one Adam step in place. */
 // prettier-ignore
 export function adam(
-  count: i32, maxNorm: f32, beta1: f32, beta2: f32, rate: f32, epsilon: f32,
+  count: i32, maxNorm: f32, maxEntry: f32, decay: f32, beta1: f32, beta2: f32, rate: f32, epsilon: f32,
   gradient: usize, weights: usize, first: usize, second: usize,
 ): void {
   let squares: f64 = 0;
@@ -11,7 +11,9 @@ export function adam(
   const clip = f32x4.splat(min<f32>(1, maxNorm / (<f32>sqrt(squares) + 1e-6)));
 
   for (let i = 0; i < count; i += 4) {
-    const g = f32x4.mul(v128.load(at(gradient, i)), clip);
+    const scaled = f32x4.mul(v128.load(at(gradient, i)), clip);
+    const clipped = f32x4.pmin(f32x4.pmax(scaled, f32x4.splat(-maxEntry)), f32x4.splat(maxEntry));
+    const g = madd(v128.load(at(weights, i)), f32x4.splat(decay), clipped);
     const m = flush(madd(f32x4.sub(v128.load(at(first, i)), g), f32x4.splat(beta1), g));
     const g2 = f32x4.mul(g, g);
     const v = flush(madd(g2, f32x4.splat(1 - beta2), f32x4.mul(v128.load(at(second, i)), f32x4.splat(beta2))));

@@ -27,8 +27,8 @@ export function attention(
   const dWeights = at(weights, BLOCK * roundUp(longest, 8));
   const work = at(dWeights, BLOCK * roundUp(longest, 8));
 
-  for (let first = 0, n: i32; first < rows; first += n) {
-    n = groups ? load<i32>(at(groups, 2 * first + 1)) - first : longest;
+  for (let first = 0; first < rows; ) {
+    const n = groups ? load<i32>(at(groups, 2 * first + 1)) - first : longest;
     const padded = roundUp(n, 8);
     const line = <usize>padded << 2;
     for (let head = 0; head < heads; head++) {
@@ -57,6 +57,7 @@ export function attention(
         gemm(n, size, m, weights, 4, line, dOut + outputs, width, 4, dValues, step, top ? dValues : 0, step, work);
       }
     }
+    first += n;
   }
 }
 

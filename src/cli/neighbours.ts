@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import * as v from 'valibot';
+import type { BackendChoice } from '../compute/backend.ts';
+import { DateSchema, parseOrExplain, parseSettings } from '../experiment/settings.ts';
+import { wholeNumber } from '../models/settings.ts';
+import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
+import { addOptions, backendOption, jsonOption, numeric } from './options.ts';
+import { printTable } from './output.ts';
+import { embeddingOptions } from './settings.ts';
+
+type Flags = ReadFlags & { symbol: string; window?: number; rank?: number; backend: BackendChoice; json?: boolean };
+
+const QuerySchema = v.object({ date: DateSchema, top: v.optional(wholeNumber(1, 100_000), 5) });
+
+export function addNeighboursCommand(program: Command): void {
+  const command = program
+    .command('neighbours')
+    .description("list the stocks nearest to one, by Euclidean distance between a day's embeddings")
+    .argument('<files...>', 'price files, folders or archives')
+    .requiredOption('--symbol <symbol>', 'the stock')
+    .requiredOption('--date <date>', 'YYYY-MM-DD; a holiday stands for the trading day before it')
+    .addOption(numeric('--top <n>', 'how many', 5))
+    .addOption(backendOption())
+    .addOption(jsonOption());
+
+  withReadOptions(addOptions(command, 'CRAFT:', embeddingOptions())).action(async (paths: string[], flags: Flags) => {
+    const { date, top } = parseOrExplain(QuerySchema, flags);
+    const settings = parseSettings({ window: flags.window, rank: flags.rank, w: 2 });
+    const market = await loadMarket(paths, flags);
+    const { findNeighbours } = await import('../experiment/neighbours.ts');
+    const found = await findNeighbours(market, flags.symbol, date, settings, flags.backend);
+    const neighbours = found.neighbours.slice(0, top);
+    if (found.date !== date) console.error(`note: ${date} is not a trading day, so this is ${found.date}.`);
+    if (flags.json) console.log(JSON.stringify({ ...found, neighbours }));
+    else
+      printTable([['Symbol', 'Distance'], ...neighbours.map(({ symbol, distance }) => [symbol, distance.toFixed(4)])]);
+  });
+}

@@ -1,0 +1,33 @@
+import { mean } from '../common/arrays.ts';
+import { duration } from '../common/format.ts';
+import type { Progress } from '../experiment/run.ts';
+import { stageLabel } from '../experiment/wording.ts';
+
+const BAR = 24;
+
+/** On standard error: a bar in a terminal, and otherwise a line for each epoch. */
+export class ProgressLine {
+  private epochsShown = 0;
+
+  constructor(private readonly prefix = '') {}
+
+  readonly show = (progress: Progress): void => {
+    if (!('losses' in progress)) return this.draw(`${stageLabel(progress.stage)}…`);
+    const { losses, stepsPerEpoch, epochs, secondsLeft } = progress;
+    const done = losses.length / stepsPerEpoch;
+    const text = `epoch ${Math.ceil(done)}/${epochs}, loss ${mean(losses.slice(-50)).toFixed(3)}, ${duration(secondsLeft)} left`;
+    this.draw(`[${'#'.repeat(Math.round((BAR * done) / epochs)).padEnd(BAR, '.')}] ${text}`);
+    if (process.stderr.isTTY || done < this.epochsShown + 1) return;
+    this.epochsShown = Math.floor(done);
+    console.error(this.prefix + text);
+  };
+
+  clear(): void {
+    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  }
+
+  private draw(text: string): void {
+    this.clear();
+    if (process.stderr.isTTY) process.stderr.write((this.prefix + text).slice(0, (process.stderr.columns || 80) - 1));
+  }
+}

@@ -1,0 +1,106 @@
+import { Option, type Command } from 'commander';
+import { availableParallelism } from 'node:os';
+import * as v from 'valibot';
+import { csvPieces } from '../common/csv.ts';
+import { duration, fixed, whole } from '../common/format.ts';
+import type { BackendChoice } from '../compute/backend.ts';
+import { predictionRows } from '../evaluation/forecast.ts';
+import { measure } from '../evaluation/metrics.ts';
+import { parseOrExplain } from '../experiment/settings.ts';
+import { provenance } from '../experiment/wording.ts';
+import { entryOf } from '../models/catalogue.ts';
+import { wholeNumber } from '../models/settings.ts';
+import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
+import { backendOption, jsonOption, numeric, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
+import { checkWritable, printTable, writeWhole } from './output.ts';
+import { ProgressLine } from './progress.ts';
+import { printMetrics } from './score.ts';
+import { settingsFrom, withSettingsOptions, type SettingsFlags } from './settings.ts';
+import { withThreads } from './threads.ts';
+
+interface Flags extends ReadFlags, TradingFlags, SettingsFlags {
+  backend: BackendChoice;
+  threads?: number;
+  predictions?: string;
+  json?: boolean;
+}
+
+const DEFAULT_THREADS = Math.min(8, availableParallelism());
+
+export function addRunCommand(program: Command): void {
+  const command = program
+    .command('run')
+    .description('train a model, then score and backtest it on the test period')
+    .argument('<files...>', 'price files, folders or archives')
+    .addOption(backendOption())
+    .addOption(numeric('--threads <n>', 'on Wasm; the result does not depend on it', DEFAULT_THREADS))
+    .addOption(new Option('--predictions <file>', 'write date,symbol,probability for the test period'))
+    .addOption(jsonOption());
+  withReadOptions(withTradingOptions(withSettingsOptions(command))).action(run);
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const started = performance.now();
+  const settings = settingsFrom(flags);
+  const { kind, label, bars } = entryOf(settings.model);
+  const { threads } = parseOrExplain(v.object({ threads: v.optional(wholeNumber(1, 64), DEFAULT_THREADS) }), flags);
+  if (flags.predictions) checkWritable(flags.predictions, paths);
+
+  const progress = new ProgressLine();
+  const { result, trading, load } = await withThreads(kind === 'rule' ? 1 : threads, async (helpers) => {
+    const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
+    const load = (performance.now() - started) / 1000;
+    const trading = tradingFrom(flags, market);
+    const { runExperiment } = await import('../experiment/run.ts');
+    const result = await runExperiment(market, settings, {
+      backend: flags.backend,
+      helpers,
+      onProgress: progress.show,
+    });
+    return { result, trading, load };
+  }).finally(() => progress.clear());
+
+  const { test, training, data, backend, notes, meanSquaredDistance } = result;
+  for (const note of notes) console.error(`note: ${note}`);
+  if (flags.predictions)
+    await writeWhole(flags.predictions, csvPieces(['date', 'symbol', 'probability'], predictionRows(test)));
+  const metrics = measure(test, trading);
+  const { codebook = 0, tokens = 0, embeddings = 0, context = 0, train = 0 } = result.seconds;
+  const total = (performance.now() - started) / 1000;
+  const seconds = { load, tokens: codebook + tokens, embeddings, context, train, total };
+
+  if (flags.json) {
+    const {
+      validationLoss = null,
+      stockDaysPerSecond = null,
+      keptEpoch = null,
+      validationLosses = [],
+    } = training ?? {};
+    const details = {
+      keptEpoch,
+      validationLosses,
+      validation: result.validation,
+      settings: result.settings,
+      trading,
+      data,
+      backend,
+      notes,
+    };
+    return console.log(
+      JSON.stringify({ ...metrics, validationLoss, meanSquaredDistance, stockDaysPerSecond, seconds, ...details }),
+    );
+  }
+  const recipe = `, ${settings.recipe} recipe${kind === 'network' ? `, ${settings.size} size` : ''}, seed ${settings.seed}`;
+  printTable([[`${label}${training ? recipe : ''} on ${data.name} (${data.stocks} stocks, ${provenance(data)})`]]);
+  printMetrics(label, test, trading, metrics);
+  if (training) {
+    const { validationLoss, keptEpoch, validationLosses, stockDaysPerSecond } = training;
+    console.log(`Validation loss ${fixed(validationLoss, 4)}, at epoch ${keptEpoch} of ${validationLosses.length}.`);
+    console.log(`${whole(stockDaysPerSecond)} stock-days a second on ${backend.device}. ${backend.reason}`);
+  }
+  console.log(
+    Object.entries(seconds)
+      .map(([stage, time]) => `${stage} ${duration(time)}`)
+      .join(', '),
+  );
+}

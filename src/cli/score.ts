@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { fixed, percent, whole } from '../common/format.ts';
+import type { Trading } from '../evaluation/backtest.ts';
+import type { Forecast } from '../evaluation/forecast.ts';
+import { measure, type Metrics } from '../evaluation/metrics.ts';
+import { forecastFromRows } from '../experiment/score.ts';
+import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
+import { describeTrading } from '../experiment/wording.ts';
+import { readPredictionRows } from '../market/read/index.ts';
+import { warmUpDays } from '../models/settings.ts';
+import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
+import { jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
+import { printTable } from './output.ts';
+
+type Flags = ReadFlags & TradingFlags & { predictions: string; json?: boolean };
+
+export function addScoreCommand(program: Command): void {
+  const command = program
+    .command('score')
+    .description("score and backtest anyone's predictions, over the days that they cover")
+    .argument('<files...>', 'price files, folders or archives')
+    .requiredOption('--predictions <file>', 'date,symbol,probability: P(up) for that date, made at the close before')
+    .addOption(jsonOption());
+
+  withReadOptions(withTradingOptions(command)).action(async (paths: string[], flags: Flags) => {
+    const market = await loadMarket(paths, flags);
+    const trading = tradingFrom(flags, market);
+    const rows = await readPredictionRows(await openFile(flags.predictions), flags);
+    const { forecast, notes } = forecastFromRows(market, rows, warmUpDays(DEFAULT_SETTINGS));
+    for (const note of notes) console.error(`warning: ${note}`);
+    const metrics = measure(forecast, trading);
+    if (flags.json) console.log(JSON.stringify({ ...metrics, trading, notes }));
+    else printMetrics('Predictions', forecast, trading, metrics);
+  });
+}
+
+export function printMetrics(label: string, { dates }: Forecast, trading: Trading, metrics: Metrics): void {
+  const returns = ({ asr, rmdd, totalReturn }: Metrics['market']) => [
+    fixed(asr, 3),
+    percent(rmdd, 2),
+    percent(totalReturn, 2),
+  ];
+  console.log(`Tested from ${dates[0]} to ${dates.at(-1)}, on ${whole(metrics.stockDays)} stock-days.\n`);
+  printTable([
+    ['', 'ACC', 'MCC', 'ASR', 'RMDD', 'Return'],
+    [label, fixed(metrics.acc, 4), fixed(metrics.mcc, 4), ...returns(metrics)],
+    ['Always up, and the market', fixed(metrics.alwaysUpAcc, 4), fixed(0, 4), ...returns(metrics.market)],
+  ]);
+  console.log(`\nBacktest: ${describeTrading(trading)}. Traded on ${metrics.daysTraded} of ${metrics.days} days.`);
+  if (!metrics.daysTraded && trading.rule === 'gate')
+    console.log('No probability passed the gate. --rule rank trades every day.');
+}

@@ -1,0 +1,19 @@
+import { wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
+import { Worker } from 'node:worker_threads';
+import { range } from '../common/arrays.ts';
+import type { Helper, Helpers } from '../training/helper.ts';
+
+/** Runs some work with this many threads in all, this one included. */
+export async function withThreads<Result>(
+  threads: number,
+  work: (helpers: Helpers) => Promise<Result>,
+): Promise<Result> {
+  const workers = range(1, threads).map(() => new Worker(new URL(/* @vite-ignore */ './helper.js', import.meta.url)));
+  const crashed = new Promise<never>((_, reject) => workers.forEach((worker) => worker.on('error', reject)));
+  try {
+    return await Promise.race([work(workers.map((worker) => wrap<Helper>(nodeEndpoint(worker)))), crashed]);
+  } finally {
+    await Promise.all(workers.map((worker) => worker.terminate()));
+  }
+}

@@ -1,0 +1,7 @@
+import * as tf from '../tf.ts';
+
+/** From sequences of `length` consecutive rows, [S·length, d], the last row of each: [S, d]. */
+export function lastSteps(x: tf.Tensor, length: number): tf.Tensor {
+  const d = x.shape[1]!;
+  return tf.slice(tf.reshape(x, [-1, length * d]), [0, (length - 1) * d], [-1, d]);
+}

@@ -1,0 +1,41 @@
+import { backtest, type Trading } from './backtest.ts';
+import { accuracy, confusionOf, matthews, upRate } from './classification.ts';
+import { callsOf, type Forecast } from './forecast.ts';
+import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
+
+export interface Metrics {
+  acc: number;
+  mcc: number;
+  /** Null when the returns are constant, as they are with no trades. */
+  asr: number | null;
+  /** A fraction. */
+  rmdd: number;
+  totalReturn: number;
+  /** The accuracy of always saying "up", on the same stock-days. */
+  alwaysUpAcc: number;
+  stockDays: number;
+  days: number;
+  daysTraded: number;
+  market: { asr: number | null; rmdd: number; totalReturn: number };
+}
+
+export function measure(forecast: Forecast, trading: Trading): Metrics {
+  const calls = callsOf(forecast);
+  const confusion = confusionOf(calls);
+  const days = backtest(forecast, trading);
+  const ofReturns = (returns: number[]) => ({
+    asr: annualSharpe(returns),
+    rmdd: maxDrawdown(returns),
+    totalReturn: totalReturn(returns),
+  });
+  return {
+    acc: accuracy(confusion),
+    mcc: matthews(confusion),
+    ...ofReturns(days.map((day) => day.net)),
+    alwaysUpAcc: upRate(confusion),
+    stockDays: calls.length,
+    days: days.length,
+    daysTraded: days.filter((day) => day.weights.some(Boolean)).length,
+    market: ofReturns(days.map((day) => day.market)),
+  };
+}

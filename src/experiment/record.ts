@@ -1,0 +1,56 @@
+// What a finished run leaves behind. It is plain data, and holds all that is needed to score it without its prices.
+import * as v from 'valibot';
+import { DateSchema, SettingsSchema } from './settings.ts';
+
+const floats = v.custom<Float32Array>((input) => input instanceof Float32Array);
+const doubles = v.custom<Float64Array>((input) => input instanceof Float64Array);
+const flags = v.custom<Uint8Array>((input) => input instanceof Uint8Array);
+const count = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+const ForecastSchema = v.pipe(
+  v.object({
+    dates: v.pipe(v.array(DateSchema), v.nonEmpty()),
+    symbols: v.pipe(v.array(v.string()), v.nonEmpty()),
+    probabilities: doubles,
+    returns: doubles,
+    tradable: flags,
+    active: flags,
+  }),
+  v.check(({ dates, symbols, ...grids }) =>
+    Object.values(grids).every((grid) => grid.length === dates.length * symbols.length),
+  ),
+);
+
+export const RunSchema = v.object({
+  settings: SettingsSchema,
+  data: v.object({
+    name: v.string(),
+    simulated: v.boolean(),
+    hash: v.string(),
+    stocks: count,
+    from: DateSchema,
+    to: DateSchema,
+  }),
+  backend: v.object({ name: v.picklist(['wasm', 'webgpu']), device: v.string(), reason: v.string() }),
+  test: ForecastSchema,
+  validation: v.object({ acc: v.number(), mcc: v.number() }),
+  training: v.optional(
+    v.object({
+      weights: floats,
+      stepsPerEpoch: count,
+      losses: floats,
+      validationLosses: v.array(v.number()),
+      keptEpoch: count,
+      validationLoss: v.number(),
+      stockDaysPerSecond: v.number(),
+      threads: count,
+    }),
+  ),
+  learned: v.record(v.string(), v.union([floats, doubles])),
+  meanSquaredDistance: v.nullable(v.number()),
+  notes: v.array(v.string()),
+  /** Of each stage that was not cached, and `total`. */
+  seconds: v.record(v.string(), v.number()),
+});
+
+export type Run = v.InferOutput<typeof RunSchema>;

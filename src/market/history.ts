@@ -1,0 +1,48 @@
+// What is known of each stock at each close. A "cell" is a stock-day, numbered day·N + stock.
+import type { Market } from './market.ts';
+
+export class History {
+  readonly days: number;
+  readonly stocks: number;
+  /** The closes, with the last price carried over gaps. NaN before a stock's first price. For features only. */
+  readonly carried: Float64Array;
+  /** Each stock's first day with a price, or T if it has none. */
+  readonly listed: Int32Array;
+
+  constructor(readonly market: Market) {
+    const [days, stocks] = [market.dates.length, market.symbols.length];
+    const carried = market.closes.slice();
+    const listed = new Int32Array(stocks).fill(days);
+    for (let day = 0, cell = 0; day < days; day++) {
+      for (let stock = 0; stock < stocks; stock++, cell++) {
+        if (!Number.isNaN(carried[cell])) listed[stock] = Math.min(listed[stock], day);
+        else if (day > 0) carried[cell] = carried[cell - stocks];
+      }
+    }
+    [this.days, this.stocks, this.carried, this.listed] = [days, stocks, carried, listed];
+  }
+
+  priced(cell: number): boolean {
+    return this.market.closes[cell] > 0;
+  }
+
+  /** The return into a cell from the last price before it: 0 in a gap, and NaN up to the first price. */
+  change(cell: number): number {
+    return this.carried[cell] / this.carried[cell - this.stocks] - 1;
+  }
+
+  /** 1 if the next close is higher, 0 if it is not, and −1 if either close is missing. This alone reads day t+1. */
+  label(cell: number): number {
+    const next = cell + this.stocks;
+    return this.priced(cell) && this.priced(next) ? Number(this.change(next) > 0) : -1;
+  }
+
+  /** The cells of the stocks that have a price on a day, and were listed at least `warmUp` days earlier. */
+  active(day: number, warmUp: number): Int32Array {
+    const cells = [];
+    for (let stock = 0, cell = day * this.stocks; stock < this.stocks; stock++, cell++) {
+      if (day - this.listed[stock] >= warmUp && this.priced(cell)) cells.push(cell);
+    }
+    return Int32Array.from(cells);
+  }
+}

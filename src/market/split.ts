@@ -1,0 +1,90 @@
+import { InputError } from '../common/errors.ts';
+import { firstDayFrom, lastDayUntil, type Market } from './market.ts';
+
+/** Dates as YYYY-MM-DD, both included. Validation is the months before the test, and training all before that. */
+export interface Period {
+  testFrom: string;
+  testTo: string;
+  validationMonths: number;
+}
+
+export const REGIMES = {
+  covid: { label: 'COVID-19 crisis', testFrom: '2020-01-01', testTo: '2020-03-31', validationMonths: 3 },
+  'ai-rally': { label: 'AI rally', testFrom: '2024-01-01', testTo: '2024-06-30', validationMonths: 3 },
+  /** These dates are our assumption: our copy of the paper lacks its table of them. */
+  recent: { label: 'Recent volatile', testFrom: '2024-01-01', testTo: '2025-02-28', validationMonths: 6 },
+} satisfies Record<string, Period & { label: string }>;
+
+export type Regime = keyof typeof REGIMES;
+
+/** Where each part begins, in days. A sample belongs to the part that holds its target day, t+1. */
+export interface Split {
+  train: number;
+  validation: number;
+  test: number;
+  /** The day after the last test day. */
+  end: number;
+}
+
+const LEAST_TRAINING_DAYS = 20;
+
+export function periodOf({ testFrom, testTo, validationMonths }: Period): Period {
+  return { testFrom, testTo, validationMonths };
+}
+
+export function regimeOf(period: Period): Regime | undefined {
+  const same = (regime: Regime) => JSON.stringify(periodOf(REGIMES[regime])) === JSON.stringify(periodOf(period));
+  return (Object.keys(REGIMES) as Regime[]).find(same);
+}
+
+/** `warmUp` is the days of history that a prediction needs. Throws if a part would be empty or training too short. */
+export function splitDays(market: Pick<Market, 'dates'>, period: Period, warmUp: number): Split {
+  const problem = splitProblem(market, period, warmUp);
+  if (!problem) return locate(market, period, warmUp);
+  const fits = proposePeriod(market, warmUp);
+  const wayOut = fits
+    ? `Testing on ${fits.testFrom}:${fits.testTo}, with ${fits.validationMonths} months of validation, would fit.`
+    : `Load a longer history: these settings need about ${warmUp + LEAST_TRAINING_DAYS + 30} trading days.`;
+  throw new InputError(`${problem} ${wayOut}`);
+}
+
+export function splitProblem(market: Pick<Market, 'dates'>, period: Period, warmUp: number): string | undefined {
+  const { train, validation, test, end } = locate(market, period, warmUp);
+  const span = `The prices run from ${market.dates[0]} to ${market.dates.at(-1)}`;
+  if (end <= test) return `${span}, with no trading day in the test period, ${period.testFrom} to ${period.testTo}.`;
+  if (validation - train < LEAST_TRAINING_DAYS) {
+    return (
+      `Too few days for this split. ${span}, which leaves ${validation} trading days before validation, ` +
+      `where ${train + LEAST_TRAINING_DAYS} are needed (${train} of warm-up and ${LEAST_TRAINING_DAYS} to train on).`
+    );
+  }
+  if (test <= validation) return `${span}, with no trading day in the ${period.validationMonths} months of validation.`;
+}
+
+/** A split that the dates allow: about the last fifth for the test, up to a year. */
+export function proposePeriod(market: Pick<Market, 'dates'>, warmUp: number): Period | undefined {
+  const { dates } = market;
+  const usable = dates.length - warmUp;
+  if (usable < LEAST_TRAINING_DAYS) return undefined;
+  const first = dates[dates.length - Math.min(252, Math.ceil(usable / 5))];
+  const validationMonths = Math.max(1, Math.min(3, Math.floor(usable / 150)));
+  return [`${first.slice(0, 8)}01`, first]
+    .map((testFrom) => ({ testFrom, testTo: dates.at(-1)!, validationMonths }))
+    .find((period) => !splitProblem(market, period, warmUp));
+}
+
+/** The same day of another month, or that month's last day. */
+export function addMonths(date: string, months: number): string {
+  const [year, month, day] = date.split('-').map(Number);
+  const time = Math.min(Date.UTC(year, month - 1 + months, day), Date.UTC(year, month + months, 0));
+  return new Date(time).toISOString().slice(0, 10);
+}
+
+function locate(market: Pick<Market, 'dates'>, { testFrom, testTo, validationMonths }: Period, warmUp: number): Split {
+  return {
+    train: warmUp + 1,
+    validation: firstDayFrom(market, addMonths(testFrom, -validationMonths)),
+    test: firstDayFrom(market, testFrom),
+    end: lastDayUntil(market, testTo) + 1,
+  };
+}

@@ -1,0 +1,66 @@
+// CRAFT's stages before the network, each cached under its own inputs: changing k keeps the embeddings.
+import { fitCodebook } from '../../features/codebook.ts';
+import { globalContext } from '../../features/context.ts';
+import { embed, type Embeddings } from '../../features/embeddings.ts';
+import { segmentCells, segmentsAt, type Points } from '../../features/segments.ts';
+import { columnMoments, standardise } from '../../features/standardise.ts';
+import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
+import type { Inputs } from '../contract.ts';
+import type { Study } from '../study.ts';
+
+/** The parts that an ablation leaves out. */
+export interface Variant {
+  tokens: boolean;
+  context: boolean;
+  stockAttention: boolean;
+}
+
+export async function tokensOf(study: Study): Promise<Tokens> {
+  const { history, settings, split } = study;
+  const { k, w } = settings;
+  const fit = () => fitCodebook(segmentsAt(history, segmentCells(history, w, split.validation), w), k);
+  const centroids = await study.learn('centroids', () => study.stage('codebook', [k, w, split.validation], fit));
+  const tokens = await study.stage('tokens', [centroids, w, split.validation], () =>
+    tokenise(history, centroids, w, split.validation),
+  );
+  study.meanSquaredDistance = tokens.meanSquaredDistance;
+  return tokens;
+}
+
+export function embeddingsOf(study: Study): Promise<Embeddings> {
+  const { window: span, rank } = study.settings;
+  return study.stage('embeddings', [span, rank], () => embed(study.history, study.settings));
+}
+
+/** The rows [z ‖ g], each value less 1. */
+export async function rowsOf(study: Study, variant: Variant): Promise<Points> {
+  const { history, settings } = study;
+  const width = settings.w - 1;
+  const everyCell = () => new Int32Array(history.days * history.stocks).map((_, cell) => cell);
+  const z = variant.tokens
+    ? { values: tokenVectors(await tokensOf(study), settings.w), width }
+    : segmentsAt(history, everyCell(), settings.w);
+  if (!variant.context) return z;
+
+  const embeddings = await embeddingsOf(study);
+  const inputs = [variant.tokens && study.learned.centroids, settings.w, settings.window, settings.rank, settings.tau];
+  const g = await study.stage('context', inputs, () => globalContext(embeddings, z, settings.tau));
+  const values = new Float32Array(2 * g.length);
+  for (let from = 0; from < g.length; from += width) {
+    for (let c = 0; c < width; c++) {
+      values[2 * from + c] = z.values[from + c];
+      values[2 * from + width + c] = g[from + c];
+    }
+  }
+  return { values, width: 2 * width };
+}
+
+export async function craftInputs(study: Study, variant: Variant): Promise<Inputs> {
+  const perStock = await rowsOf(study, variant);
+  if (study.settings.recipe === 'fast') {
+    standardise(perStock, await study.learn('moments', () => columnMoments(perStock, study.trainingCells())));
+  } else {
+    for (let i = 0; i < perStock.values.length; i++) perStock.values[i] += 1;
+  }
+  return { perStock, tokens: variant.tokens ? (await tokensOf(study)).ids : undefined };
+}

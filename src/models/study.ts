@@ -1,0 +1,70 @@
+import { joinCells, range } from '../common/arrays.ts';
+import * as tf from '../compute/tf.ts';
+import { History } from '../market/history.ts';
+import type { Market } from '../market/market.ts';
+import type { Split } from '../market/split.ts';
+import { warmUpDays, type ModelSettings } from './settings.ts';
+
+/** Everything that a run fitted on its training days, but for a network's weights. */
+export type Learned = Record<string, Float32Array | Float64Array>;
+
+/** What is kept of a market from one study to the next: each stage's latest result, under its inputs. */
+const caches = new WeakMap<Market, { history: History; stages: Map<string, { key: string; result: unknown }> }>();
+
+/** One model's view of a market under one split. */
+export class Study {
+  readonly history: History;
+  /** Sentences for the result, such as which data the model lacked. */
+  readonly notes: string[] = [];
+  /** Of each stage that had to be computed. */
+  readonly seconds: Record<string, number> = {};
+  /** Set by a model that has a codebook. */
+  meanSquaredDistance: number | null = null;
+  /** Hears of each stage as it begins. */
+  onStage?: (name: string) => void;
+
+  constructor(
+    readonly market: Market,
+    readonly settings: ModelSettings,
+    readonly split: Split,
+    /** Give a saved run's, and nothing is fitted again. */
+    readonly learned: Learned = {},
+  ) {
+    if (!caches.has(market)) caches.set(market, { history: new History(market), stages: new Map() });
+    this.history = caches.get(market)!.history;
+  }
+
+  /** For each target day from `from` up to `to`, the active cells of the day before. */
+  samples(from: number, to: number): Int32Array[] {
+    return range(from - 1, to - 1).map((day) => this.history.active(day, warmUpDays(this.settings)));
+  }
+
+  /** The cells that training samples are made in. */
+  trainingCells(): Int32Array {
+    return joinCells(this.samples(this.split.train, this.split.validation));
+  }
+
+  /** The one door for whatever is fitted. `fit` may read only the days before `split.validation`. */
+  async learn<Values extends Learned[string]>(name: string, fit: () => Values | Promise<Values>): Promise<Values> {
+    return (this.learned[name] ??= await fit()) as Values;
+  }
+
+  /** Reuses the market's last result of this name if its `inputs` were the same. Results must not be changed. */
+  async stage<Result>(name: string, inputs: unknown[], compute: () => Result | Promise<Result>): Promise<Result> {
+    const { stages } = caches.get(this.market)!;
+    const key = JSON.stringify([tf.getBackend(), ...inputs]);
+    if (stages.get(name)?.key !== key) {
+      stages.delete(name);
+      stages.set(name, { key, result: await this.timed(name, compute) });
+    }
+    return stages.get(name)!.result as Result;
+  }
+
+  async timed<Result>(name: string, compute: () => Result | Promise<Result>): Promise<Result> {
+    this.onStage?.(name);
+    const start = performance.now();
+    const result = await compute();
+    this.seconds[name] = (this.seconds[name] ?? 0) + (performance.now() - start) / 1000;
+    return result;
+  }
+}

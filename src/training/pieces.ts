@@ -1,0 +1,75 @@
+// From cells to the plain arrays that a network reads. Windows exist for one piece of one batch at a time.
+import { joinCells, sum } from '../common/arrays.ts';
+import type { History } from '../market/history.ts';
+import type { Inputs } from '../models/contract.ts';
+
+/** Cells that travel together: the active stocks of one day, or a few samples that do not see one another. */
+export type Group = Int32Array;
+
+export interface Piece {
+  /** [S, L, C] */
+  windows: Float32Array;
+  /** [S]: 1 up, 0 down, −1 not trained on. */
+  labels: Int32Array;
+  /** [S, L]: the token of the day after each row, or −1. */
+  nextTokens?: Int32Array;
+  groupSizes: number[];
+  /** Seeds its dropout. */
+  seed: number;
+}
+
+export interface Source {
+  history: History;
+  inputs: Inputs;
+  length: number;
+}
+
+export const sizeOf = (groups: Group[]) => sum(groups.map((group) => group.length));
+
+/** Rows after the groups' own, up to `padded`, are padding that no loss reads. */
+export function gather({ history, inputs, length }: Source, groups: Group[], seed: number, padded = 0): Piece {
+  const size = Math.max(padded, sizeOf(groups));
+  const { stocks } = history;
+  const { perStock, perDay, tokens } = inputs;
+  const channels = perStock.width + (perDay?.width ?? 0);
+  const windows = new Float32Array(size * length * channels);
+  const labels = new Int32Array(size).fill(-1);
+  const nextTokens = tokens && new Int32Array(size * length).fill(-1);
+
+  joinCells(groups).forEach((last, sample) => {
+    labels[sample] = history.label(last);
+    for (let step = 0; step < length; step++) {
+      const row = sample * length + step;
+      const cell = last - (length - 1 - step) * stocks;
+      if (cell < 0) continue;
+      copy(perStock.values, cell * perStock.width, windows, row * channels, perStock.width);
+      if (perDay) {
+        const day = Math.floor(cell / stocks);
+        copy(perDay.values, day * perDay.width, windows, row * channels + perStock.width, perDay.width);
+      }
+      if (nextTokens && labels[sample] >= 0 && history.priced(cell + stocks)) nextTokens[row] = tokens[cell + stocks];
+    }
+  });
+  return { windows, labels, nextTokens, groupSizes: groups.map((group) => group.length), seed };
+}
+
+/** How many terms each of the two losses averages over. */
+export interface Counts {
+  tokens: number;
+  labels: number;
+}
+
+export function countTargets({ history, length }: Source, groups: Group[]): Counts {
+  const counts = { tokens: 0, labels: 0 };
+  for (const cell of joinCells(groups)) {
+    if (history.label(cell) < 0) continue;
+    counts.labels++;
+    for (let back = 0; back < length; back++) if (history.priced(cell - (back - 1) * history.stocks)) counts.tokens++;
+  }
+  return counts;
+}
+
+/** Faster than `set` and `subarray` for short rows. */
+function copy(from: Float32Array, start: number, to: Float32Array, offset: number, count: number): void {
+  for (let i = 0; i < count; i++) to[offset + i] = from[start + i];
+}
