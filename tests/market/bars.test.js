@@ -55,6 +55,11 @@ test('a day without a range keeps none when it is adjusted', async () => {
   expect(await barsOf('date,high,close,adj close\n2024-01-15,49,49,1')).toEqual({ high: [1] });
 });
 
+test.each(['date,high,adjClose,adjHigh\n2024-01-15,4,1,2', 'date,close,high,adjClose,adjHigh\n2024-01-15,2,4,1,2'])(
+  'a high that comes adjusted too is adjusted once %#',
+  async (text) => expect(await barsOf(text)).toEqual({ high: [2] }),
+);
+
 test('stocks called LOW and OPEN are not bars', async () => {
   expect(await barsOf('date,AAA,LOW,OPEN\n2024-01-15,1,2,3')).toEqual({});
 });

@@ -13,6 +13,9 @@ describe('two stocks', () => {
       'the same, from an older version': `,AAA,AAA,BBB,BBB\n,Open,Close,Open,Close\nDate,,,,\n${BY_STOCK}`,
       'the same, through merged cells': `,AAA,,BBB,\nDate,Open,Close,Open,Close\n${BY_STOCK}`,
       'yfinance after reset_index': `Date,Close,Close,Open,Open\n,AAA,BBB,AAA,BBB\n${PAIRS}`,
+      'yfinance, saved again by pandas': `Price,Close,Close.1,Open,Open.1\nTicker,AAA,BBB,AAA,BBB\nDate,,,,\n${PAIRS}`,
+      'the same, with its row counter':
+        'Price,Date,Close,Close\nTicker,,AAA,BBB\n0,2024-01-15,41.2,7.5\n1,2024-01-16,42.5,7.25',
       'fields in merged cells': `Price,Close,,Open,\nTicker,AAA,BBB,AAA,BBB\n${PAIRS}`,
       'pandas-datareader': `Attributes,Close,Close,Open,Open\nSymbols,AAA,BBB,AAA,BBB\nDate,,,,\n${PAIRS}`,
       'headings joined by an underscore': `Date,Close_AAA,Close_BBB,Open_AAA,Open_BBB\n${PAIRS}`,
@@ -42,6 +45,12 @@ describe('one stock', () => {
       'Investing.com in German':
         '"Datum","Zuletzt","Eröffn."\n"16.01.2024","42,500","1,0"\n"15.01.2024","41,200","1,0"',
       'Alpha Vantage': 'date,4. close,5. adjusted close\n2024-01-15,1,41.2\n2024-01-16,1,42.5',
+      "Yahoo's table, copied from its page":
+        'Date\tClose Close price adjusted for splits.\tAdj Close Adjusted close price adjusted for splits and dividend ' +
+        'and/or capital gain distributions.\nJan 16, 2024\t1\t42.5\nJan 16, 2024\t0.24 Dividend\nJan 15, 2024\t1\t41.2',
+      'Investing.com in Dutch': 'Datum;Laatste;Open;Hoog;Laag\n15-01-2024;41,2;1;1;1\n16-01-2024;42,5;1;1;1',
+      'a decimal mark shown only by volumes': 'Date,Price,Vol.\n2024-01-15,"41,200","1,2M"\n2024-01-16,"42,500",',
+      "CRSP's halts": 'date,PRC,TRDSTAT\n2024-01-15,41.2,A\n2024-01-16,42.5,A\n2024-01-17,42.5,H',
       'German capitals': 'DATUM;ERSTER;TIEF;SCHLUSSKURS\n2024-01-15;1;1;41,2\n2024-01-16;1;1;42,5',
       'units in the heading': 'DATE,CLOSE (USD)\n2024-01-15,41.2\n2024-01-16,42.5',
       'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
@@ -58,6 +67,23 @@ describe('one stock', () => {
   test('a symbol above the fields beats the file name', async () => {
     expect(await pricesOf(',AAA,AAA\nDate,Open,Close\n2024-01-15,1,41.2\n2024-01-16,1,42.5')).toEqual(ONE);
   });
+});
+
+test.each([
+  'Price,Adj Close,Close,Close,Close\nTicker,BAD,AAA,BAD,BBB\nDate,,,,\n2024-01-15,,41.2,,7.5\n2024-01-16,,42.5,,7.25',
+  ',AAA,BAD,BAD,BBB\n,Close,Close,Adj Close,Close\nDate,,,,\n2024-01-15,41.2,,,7.5\n2024-01-16,42.5,,,7.25',
+])('a ticker that yfinance failed to get costs only itself %#', async (text) => {
+  expect(await pricesOf(text)).toEqual(TWO);
+  expect((await load(text)).report).toMatchObject({
+    files: [{ source: 'Close' }],
+    warnings: ['prices.csv: no prices for BAD.'],
+  });
+});
+
+test("Investing.com's file names give the stock in other languages too", async () => {
+  expect(await pricesOf({ 'AAA - Données Historiques.csv': 'Date,Dernier\n2024-01-15,1' })).toEqual([
+    '2024-01-15 AAA 1',
+  ]);
 });
 
 test('a stock called NAME or VOL is still a stock', async () => {
@@ -81,6 +107,14 @@ describe('dates', () => {
     '15. Januar 2024',
     '15 de enero de 2024',
     '2024-Jan-15',
+    '15 января 2024 г.',
+    '15-sty-24',
+    '15 Ocak 2024',
+    '2024/1/15 星期一',
+    '2024年1月15日 月曜日',
+    '2024-01-15 오전 12:00:00',
+    '15.1.2024 0.00',
+    '15/1/2567',
     '45306',
     '1705276800',
     '1705276800000',
@@ -92,6 +126,10 @@ describe('dates', () => {
     '2024-01-14 15:00:00+00:00',
   ])('%s', async (date) => {
     expect((await load(`date,close\n"${date}",1`)).market.dates).toEqual(['2024-01-15']);
+  });
+
+  test('Finnish November is not March', async () => {
+    expect((await load('date,close\n15. marraskuuta 2024,1')).market.dates).toEqual(['2024-11-15']);
   });
 
   test('a closing time in UTC stays on its day', async () => {

@@ -170,12 +170,12 @@ test('a mangled file gives a clean market or a clear refusal', () => {
     maxLength: 4,
   });
   return fc.assert(
-    fc.asyncProperty(fc.constantFrom(...texts, ...packed), edits, async (original, changes) => {
+    fc.asyncProperty(fc.constantFrom(...texts, ...packed), edits, fc.boolean(), async (original, changes, bars) => {
       const bytes = changes.reduce((whole, { at, drop, junk }) => {
         const start = at % (whole.length + 1);
         return Buffer.concat([whole.subarray(0, start), Buffer.from(junk), whole.subarray(start + drop)]);
       }, original);
-      const { market, error } = await load({ 'a.csv': bytes }).catch((error) => ({ error }));
+      const { market, error } = await load({ 'a.csv': bytes }, { bars }).catch((error) => ({ error }));
       if (error) {
         if (error.name !== 'InputError') throw error;
         expect(error.message).toMatch(/^(a\.csv|There is no file).*\.$/s);
@@ -189,6 +189,12 @@ test('a mangled file gives a clean market or a clear refusal', () => {
       expect(market.closes.length).toBe(market.dates.length * market.symbols.length);
       expect(market.closes.some((close) => close > 0)).toBe(true);
       expect(market.closes.some((close) => close <= 0 || close === Infinity)).toBe(false);
+      for (const values of Object.values(market.bars ?? {})) {
+        expect(values.length).toBe(market.closes.length);
+        expect(
+          values.every((value, at) => Number.isNaN(value) || (value >= 0 && value < Infinity && market.closes[at] > 0)),
+        ).toBe(true);
+      }
     }),
     { seed: 3, numRuns: 2000 },
   );

@@ -33,6 +33,8 @@ test.each([
   [{ 'a.csv': 'date,A\n2024-01-15,1', 'b.csv': 'date,A\n2024-01-15,2' }, /a.csv and b.csv: duplicate rows conflict/],
   ['Price,Open,Open\nTicker,A,B\nDate,,\n2024-01-15,1,2', /no price column/],
   ['Price,Close\nTicker,A\nDate,\n2024-01-15,1\nPrice,Close\nTicker,B\nDate,\n2024-01-16,2', /line 6: another table/],
+  [`date,close\n15 mar 2024,1\n${'15 xyz 2024,1\n'.repeat(11)}`, /line 3: "15 xyz 2024" is not a date, and 11 rows/],
+  ['date,symbol,close\n2024-01-15,,1', /no symbol.*--symbol-column/],
   [{}, /no file to read/],
 ])('refuses case %#', async (input, cause) => {
   await expect(load(input)).rejects.toMatchObject(refusal(cause));
@@ -46,6 +48,13 @@ describe('an ambiguity is a question whose choices settle it', () => {
     ['date,A\n2024-01-15T23:00Z,1', '--late-stamps', { lateStamps: 'next-day' }, ['2024-01-16 A 1']],
     ['date,ticker,px,qty\n2024-01-15,A,2,3', '--close-column', { closeColumn: 'px' }, ['2024-01-15 A 2']],
     ['date,close,close\n2024-01-15,2,3', '--close-column', { closeColumn: '3' }, ['2024-01-15 prices 3']],
+    ['Date,Close,Close.1\n2024-01-15,2,3', '--close-column', { closeColumn: 'Close.1' }, ['2024-01-15 prices 3']],
+    [
+      'Päivä;Avaus;Ylin;Alin;Päätös\n15.1.2024;15;16;14;15,5',
+      '--close-column',
+      { closeColumn: 'Päätös' },
+      ['2024-01-15 prices 15.5'],
+    ],
     ['2024-01-15,2,3', '--close-column', { closeColumn: '2' }, ['2024-01-15 prices 2']],
     [
       'date,firm,close\n2024-01-15,A,1\n2024-01-15,B,2',

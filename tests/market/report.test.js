@@ -45,6 +45,11 @@ test('warns of one symbol in two spellings', async () => {
   expect(report.warnings).toEqual(['Spelled almost alike, but read as different stocks: AAA and aaa.']);
 });
 
+test('a symbol cannot give orders to a terminal through the report', async () => {
+  const { report } = await load('date,A,\x1b[2JB\n2024-01-15,1,\n2024-01-16,1,1');
+  expect(summarise(report)[1]).toBe('1 late listing: \ufffd[2JB on 2024-01-16.');
+});
+
 test('warns once about many files', async () => {
   const text = 'date,close\n2024-01-14T23:00Z,1';
   expect((await load({ 'A.csv': text, 'B.csv': text })).report.warnings).toEqual([

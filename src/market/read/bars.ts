@@ -21,13 +21,16 @@ export function plausible(field: BarField, value: number): number {
 
 /** Looks among the columns that belong to one stock. */
 export function findBarColumns(headings: Row, own: number[]): BarColumns {
-  const ownHeadings = own.map((column) => headings[column]);
-  const find = (role: BarField | 'close'): number | undefined => own[columnsFor(ownHeadings, role)[0]];
+  const plain = own.map((column) => headings[column]);
+  const find = (among: Row, role: BarField | 'close'): number | undefined => own[columnsFor(among, role)[0]];
+  const rawClose = find(plain, 'close');
+  // With no raw close to scale by, "Adj Open" is the open that fits.
+  const adjusted = rawClose === undefined ? plain.map((heading) => /^adj(?:usted)?(.*)/i.exec(heading)?.[1] ?? '') : [];
   const fields = BAR_FIELDS.flatMap((field) => {
-    const column = find(field);
+    const column = find(adjusted, field) ?? find(plain, field);
     return column === undefined ? [] : [{ field, column }];
   });
-  return { fields, rawClose: find('close') };
+  return { fields, rawClose };
 }
 
 /** Gives each value of a row's bar to `put`, with prices on the adjustment of `close`. */

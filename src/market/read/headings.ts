@@ -8,32 +8,32 @@ const HEADINGS = {
   symbol:
     'permno symbol ticker tscode instrument code tic tickersymbol stocksymbol stockcode symbols tickers 股票代码 证券代码 ' +
     '代码 コード 銘柄コード 종목코드 orderbookid stkcd secid ric isin stock security asset symbole simbolo kurzel тикер ' +
-    'sym name company 股票名称 名称',
+    'securitiescode level1 sym name company 股票名称 名称',
   adjustedClose:
     'adjclose adjustedclose closeadj closeadjusted adjcloseprice adjustedcloseprice adjustedclosingprice adjusted ' +
     'adjprice adjustedprice closehfq closeqfq 复权收盘价 后复权收盘价 調整後終値 수정종가',
   close:
     'close closelast closeprice closingprice closing prc dlyprc dlyclose prccd pxlast clsprc 收盘 收盘价 收盤 收盤價 終値 종가 ' +
     'schlusskurs schluss zuletzt cloture dernier cierre ultimo chiusura fechamento slotkoers zamkniecie закрытие ' +
-    'last lastprice price kurs cours precio prezzo цена',
+    'last lastprice price kurs cours precio prezzo laatste senaste şimdi цена',
   /** CRSP and Compustat: adjusted = close / factor. */
   divisor: 'cfacpr dlycumfacpr ajexdi',
   /** Tushare: adjusted = close × factor. Qlib's `factor` is absent on purpose, as its closes are adjusted already. */
   multiplier: 'adjfactor 复权因子',
   /** Zero, or a word for it, marks a halt. */
-  trading: 'tradestatus tradingstatus tradingstatusflg istrading 交易状态 status',
+  trading: 'tradestatus tradingstatus tradingstatusflg istrading trdstat 交易状态 status',
   /** One, or a word for it, marks a halt. */
   halted: 'halted ishalted suspended issuspended suspendflag paused ispaused 停牌 是否停牌',
   open:
-    'open openprice openprc dlyopen prcod pxopen opnprc adjopen 开盘 开盘价 開盤價 始値 시가 eroffn eroffnung erster ouv ' +
+    'open openprice openprc dlyopen prcod pxopen opnprc 开盘 开盘价 開盤價 始値 시가 eroffn eroffnung erster ouv ' +
     'ouverture apertura abertura otwarcie откр',
   high:
-    'high highprice askhi dlyhigh prchd pxhigh hiprc adjhigh 最高 最高价 最高價 高値 고가 hoch plushaut maximo massimo ' +
+    'high highprice askhi dlyhigh prchd pxhigh hiprc 最高 最高价 最高價 高値 고가 hoch hoog plushaut maximo massimo ' +
     'maxima najwyzszy макс',
   low:
-    'low lowprice bidlo dlylow prcld pxlow loprc adjlow 最低 最低价 最低價 安値 저가 tief plusbas minimo minima ' +
+    'low lowprice bidlo dlylow prcld pxlow loprc 最低 最低价 最低價 安値 저가 tief laag plusbas minimo minima ' +
     'najnizszy мин',
-  volume: 'volume vol dlyvol cshtrd pxvolume adjvolume 成交量 出来高 거래량 stuecke stucke volumen wolumen объём',
+  volume: 'volume vol dlyvol cshtrd pxvolume 成交量 出来高 거래량 stuecke stucke volumen wolumen объём',
   vwap: 'vwap',
   amount: 'amount money tradedvalue dlyprcvol 成交额 成交金额 売買代金 거래대금',
   other: 'ret retx return returns dlyret change pctchg turnover dividends bid ask shrout 涨跌幅',
@@ -59,12 +59,13 @@ export function normalise(heading: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
+/** Units, Alpha Vantage's "4. close", pandas' "Close.1" for a repeat, and the note copied along with Yahoo's table. */
+const TRIMMINGS = /[([（].*[)\]）]|[ _](usd|eur)$|^\s*\d\. |\.\d+$|(adjusted )?close price adjusted for.*/gi;
+
 function lookUp(cell = '') {
-  if (cell.length > 80) return;
-  // "Close (adjusted)" is matched whole; "Close (USD)" and Alpha Vantage's "4. close" are matched bare.
-  return (
-    ROLES.get(normalise(cell)) ?? ROLES.get(normalise(cell.replace(/[([（].*[)\]）]|^\s*\d\. |[ _](usd|eur)$/gi, '')))
-  );
+  if (cell.length > 120) return;
+  // "Close (adjusted)" is matched whole, and "Close (USD)" bare.
+  return ROLES.get(normalise(cell)) ?? ROLES.get(normalise(cell.replace(TRIMMINGS, '')));
 }
 
 export function roleOf(cell: string | undefined): Role | undefined {

@@ -21,8 +21,9 @@ export interface Layout {
   signMarksQuote?: boolean;
 }
 
-/** What Investing.com adds to a stock's name. */
-const FILE_SUFFIX = / (Stock Price History|Historical Data)( \(\d+\))?$/i;
+/** What Investing.com's sites add to a stock's name. */
+const FILE_SUFFIX =
+  /( -)? (Stock Price History|Historical Data|Historische Daten|Données Historiques|Dados Históricos|過去データ|历史数据|과거 데이터)( \(\d+\))?$/i;
 
 export function findLayout(columns: Columns): Layout {
   const { header, options, place, quantity } = columns;

@@ -113,7 +113,7 @@ function whyEmpty({ stocks, exclude, from, to, membersOn }: ReadOptions, log: Lo
   }
   const [row] = log.skipped.findings.first;
   const { name, source } = log.files.at(-1)!;
-  return `${name}: no row has a price in ${source}${row ? ` (line ${row.line}: ${row.reason})` : ''}. Export it again, or name another column with --close-column.`;
+  return `${name}: no row has a price in ${source}${row ? ` (line ${row.line}: ${row.reason})` : ''}. Export it again, or name another column with --${row?.reason === 'no symbol' ? 'symbol' : 'close'}-column.`;
 }
 
 async function readIndex(index: InputFile | string, prices: Panel, options: ReadOptions, log: Log) {

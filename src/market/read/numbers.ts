@@ -41,7 +41,7 @@ function valueOf(digits: string, mark?: DecimalMark): number {
 export function findDecimalMark(rows: Row[], columns: number[]): DecimalMark | undefined {
   for (const row of rows) {
     for (const column of columns) {
-      const marks = row[column] ? splitNumber(row[column]).marks : [];
+      const marks = row[column] ? splitNumber(row[column].replace(/[%KMB]$/, '')).marks : [];
       if (marks.length === 1) return marks[0];
     }
   }

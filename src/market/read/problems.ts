@@ -53,7 +53,12 @@ export function quote(cell: string): string {
   return JSON.stringify(cell.length > 60 ? `${cell.slice(0, 60)}…` : cell);
 }
 
-/** "A, B, C and 4 more". */
+/** "A, B, C and 4 more", likewise without control characters. */
 export function someOf(items: string[], most = 5, total = items.length): string {
-  return items.slice(0, most).join(', ') + (total > most ? ` and ${total - most} more` : '');
+  return (
+    items
+      .slice(0, most)
+      .join(', ')
+      .replace(/\p{Cc}/gu, '\ufffd') + (total > most ? ` and ${total - most} more` : '')
+  );
 }

@@ -4,7 +4,7 @@ import type { BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
 import { inDateRange, stockFilter, type TableOptions } from './options.ts';
 import { agree, conflict, grown, roomIn, type Panel } from './panel.ts';
-import type { Place } from './problems.ts';
+import { someOf, type Place } from './problems.ts';
 import { detached, textOf } from './rows.ts';
 
 /** One stock's values, by the slots of the file's DateColumn. */
@@ -64,7 +64,10 @@ export class FileSeries {
   }
 
   /** Hands everything over, given each slot's trading day, and frees each stock as it goes. */
-  moveTo(panel: Panel, days: string[]): void {
+  moveTo(panel: Panel, days: string[], warn: (warning: string) => void): void {
+    const empty = [...this.bySymbol.values()].filter(({ symbol, values }) => symbol && !values.length);
+    const { from, to } = this.options;
+    if (empty.length && !from && !to) warn(`no prices for ${someOf(empty.map(({ symbol }) => symbol))}.`);
     const isShared = new Set(days).size < days.length;
     const keptDays = days.map((day) => (inDateRange(day, this.options) ? day : undefined));
     const add = panel.adder(this.place.file, keptDays);

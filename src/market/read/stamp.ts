@@ -15,17 +15,29 @@ export interface Stamp {
 export const DAY_MS = 86_400_000;
 const EXCEL_DAY_OF_1970 = 25_569;
 
-/** English, German, French, Spanish, Italian, Portuguese and Dutch, without accents. */
-const MONTHS = (
-  'jan|ene|gen feb|fev mar|mrz|maa|mrt apr|avr|abr may|mai|mag|mei jun|juin|giu jul|juil|lug aug|aou|ago ' +
-  'sep|set oct|okt|ott|out nov dec|dez|dic'
-)
-  .split(' ')
-  .map((starts) => new RegExp(`^(${starts})`));
+/** How the months begin in the Germanic and Romance languages, Polish, Russian, Turkish and Finnish, without accents. */
+const MONTHS = [
+  /^(jan|ene|gen|sty|янв|oca|tammi)/,
+  /^(feb|fev|lut|фев|sub|helmi)/,
+  /^(mar(?!ras)|mrz|maa|mrt|мар)/,
+  /^(apr|avr|abr|kwi|апр|nis|huhti)/,
+  /^(ma[yigj]|mei|ма[ия]|touko)/,
+  /^(jun|juin|giu|cze|июн|haz|kesa)/,
+  /^(jul|juil|lug|lip|июл|tem|heina)/,
+  /^(aug|aou|ago|sie|авг|agu|elo)/,
+  /^(sep|set|wrz|сен|eyl|syys)/,
+  /^(oct|okt|ott|out|paz|окт|eki|loka)/,
+  /^(nov|lis|ноя|kas|marras)/,
+  /^(dec|dez|dic|des|gru|дек|ara|joulu)/,
+];
 
 const TIME =
-  /(?:[t\s,]+|(?<=\d{4}):)(\d{1,2}):(\d\d)(?::\d\d(?:[.,]\d+)?)?\s*([ap]m)?\s*([a-z]{1,4})?\s*([+-]\d\d:?(?:\d\d)?)?$/;
-const WEEKDAY = /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|^[a-z-]+\.?,\s+(?=\d+\.?\s+[a-z])|\s*\([^)]*\)$/;
+  /(?:[t\s,]+|(?<=\d{4}):)(\d{1,2})(?::|(?<=\d{4} \d\d?)\.)(\d\d)(?:[:.]\d\d(?:[.,]\d+)?)?\s*([ap]m)?\s*([a-z]{1,4})?\s*([+-]\d\d:?(?:\d\d)?)?$/;
+/** Chinese, Japanese and Korean put AM or PM before the time. */
+const HALF_FIRST = /(?:(上午|午前|오전)|下午|午後|오후) ?([\d:]+)$/;
+/** Weekdays, and the word for "year" in Polish and Russian. */
+const FILLER =
+  /^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|^[\p{L}-]+\.?,\s+(?=\d+\.?\s+\p{L})|\s*(\([^)]*\)|(星期|周).|.曜日|.요일|(?<=\d{4} ?)[rг]\.?)$/gu;
 
 /** `bareNumbers` admits Excel day numbers and Unix times, which only a heading tells from other numbers. */
 export function parseStamp(cell: string | undefined, bareNumbers: boolean): Stamp | undefined {
@@ -34,11 +46,12 @@ export function parseStamp(cell: string | undefined, bareNumbers: boolean): Stam
     .toLowerCase()
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFKC');
+    .normalize('NFKC')
+    .replace(HALF_FIRST, (_, morning, time) => `${time} ${morning ? 'am' : 'pm'}`);
   if (bareNumbers && /^(\d{5}|\d{9,13}|\d{16}|\d{19})([.,]\d+)?$/.test(text)) return fromNumber(text);
 
   const time = TIME.exec(text);
-  const day = parseDay(text.slice(0, time?.index).replace(WEEKDAY, ''));
+  const day = parseDay(text.slice(0, time?.index).replace(FILLER, ''));
   if (!day || !Object.values(day.readings).some(Boolean)) return;
   if (!time) return { ...day, minutes: 0, zone: 'none' };
   const [, hour, minute, half, name, offset] = time;
@@ -65,7 +78,7 @@ function parseDay(text: string): Pick<Stamp, 'readings' | 'form'> | undefined {
     return { readings, form: separator + last.length };
   }
 
-  const parts = text.replace(/(?<=\d)(st|nd|rd|th|er)\b|\bde\b/g, '').match(/\d+|[a-z]+/g) ?? [];
+  const parts = text.replace(/(?<=\d)(st|nd|rd|th|er)\b|\bde\b/g, '').match(/\d+|\p{L}+/gu) ?? [];
   const numbers = parts.filter((part) => /\d/.test(part));
   if (parts.length !== 3 || numbers.length !== 2) return;
   const month = 1 + MONTHS.findIndex((starts) => parts.some((part) => starts.test(part)));
@@ -77,9 +90,10 @@ function certain(date: string | undefined): Pick<Stamp, 'readings' | 'form'> {
   return { readings: { dmy: date, mdy: date, ymd: date }, form: '' };
 }
 
-/** Two-digit years run from 1969 to 2068, as in POSIX. */
+/** Two-digit years run from 1969 to 2068, as in POSIX. Thailand counts its years from 543 BC. */
 function isoDate(yearText: string, month: number, dayText: string): string | undefined {
-  const year = +yearText + (yearText.length === 2 ? (+yearText < 69 ? 2000 : 1900) : 0);
+  const year =
+    +yearText + (yearText.length === 2 ? (+yearText < 69 ? 2000 : 1900) : /^25\d\d$/.test(yearText) ? -543 : 0);
   if (year < 1800 || year > 2199 || dayText.length > 2) return;
   if (month < 1 || month > 12 || +dayText < 1 || +dayText > new Date(Date.UTC(year, month, 0)).getUTCDate()) return;
   return `${year}-${String(month).padStart(2, '0')}-${dayText.padStart(2, '0')}`;

@@ -4,7 +4,8 @@ import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
 import { marksHalt, normalise, roleOf } from './headings.ts';
 import { findLayout, type Layout } from './layout.ts';
-import { findDecimalMark, isMissing, NumberReader } from './numbers.ts';
+import { count } from './limits.ts';
+import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
 import type { TableOptions } from './options.ts';
 import { conflict, type Panel } from './panel.ts';
 import { Place, quote } from './problems.ts';
@@ -25,6 +26,9 @@ export async function readTable(source: Source, quantity: Quantity, options: Tab
   table!.finish(panel);
 }
 
+/** More prices without a readable date than both of these are a spelling that is not known here, rather than slips. */
+const MOST_UNDATED = { rows: 10, share: 0.05 };
+
 class Table {
   private readonly place: Place;
   private readonly layout: Layout;
@@ -36,6 +40,8 @@ class Table {
   private readonly series: FileSeries;
   /** One per column of values, unless the table is long. */
   private readonly seriesByColumn: (Series | null)[];
+  private rows = 0;
+  private undated?: { rows: number; cell: string; line: number };
 
   constructor(
     block: Block,
@@ -69,13 +75,21 @@ class Table {
 
   read({ rows, line }: Block): void {
     const start = Math.max(0, this.firstLine - line);
+    this.rows += rows.length - start;
     for (let index = start; index < rows.length; index++) this.readRow(rows[index], line + index);
   }
 
   finish(panel: Panel): void {
     const name = this.place.file;
-    const days = this.dates.resolve((warning) => this.log.warn(warning, name));
-    this.series.moveTo(panel, days);
+    if (this.undated && this.undated.rows > Math.max(MOST_UNDATED.rows, MOST_UNDATED.share * this.rows)) {
+      const { rows, cell, line } = this.undated;
+      this.place.refuse(
+        `${quote(cell)} is not a date, and ${count(rows, 'row')} are like it. Write dates as YYYY-MM-DD.`,
+        line,
+      );
+    }
+    const warn = (warning: string) => this.log.warn(warning, name);
+    this.series.moveTo(panel, this.dates.resolve(warn), warn);
     this.log.files.push({ name, shape: this.layout.shape, source: this.layout.source });
   }
 
@@ -176,6 +190,9 @@ class Table {
       this.place.refuse('another table, with other headings, begins here. Save each table as a file of its own.', line);
     }
     const cell = textOf(row[head.dateColumn]);
+    if (cell && this.layout.values.some(({ column }) => isNumber(row[column]))) {
+      (this.undated ??= { rows: 0, cell, line }).rows++;
+    }
     this.skip(line, cell ? `${quote(cell)} is not a date` : 'no date');
   }
 

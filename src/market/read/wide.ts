@@ -1,7 +1,8 @@
 import { range } from '../../common/arrays.ts';
 import { findBarColumns, type BarColumns } from './bars.ts';
 import { isTickerLike, type Columns } from './columns.ts';
-import { namesFigure, normalise, roleOf, splitHeading } from './headings.ts';
+import { columnsFor, namesFigure, normalise, roleOf, splitHeading } from './headings.ts';
+import { findDecimalMark, NumberReader } from './numbers.ts';
 import { quote, someOf } from './problems.ts';
 import { textOf, type Row } from './rows.ts';
 
@@ -29,14 +30,23 @@ export function findStockColumns(columns: Columns): StockColumns | undefined {
   if (!levels) return plainSymbols(columns);
   const { fields, symbols } = levels;
   const owned = new Map<string, number[]>();
-  for (const column of columns.all) owned.set(symbols[column], [...(owned.get(symbols[column]) ?? []), column]);
-  const closes = columns.valuesIn(fields).filter((column) => symbols[column]);
-  const values = closes.map((column) => ({
-    column,
-    symbol: symbols[column],
-    bars: columns.options.bars ? findBarColumns(fields, owned.get(symbols[column])!) : undefined,
-  }));
-  return { values, source: fields[columns.valuesIn(fields)[0]] };
+  for (const column of columns.all) {
+    const own = owned.get(symbols[column]) ?? [];
+    owned.set(symbols[column], own);
+    own.push(column);
+  }
+  const best = new Set(columns.valuesIn(fields));
+  const values = [...owned].flatMap(([symbol, own]) => {
+    const chosen = own.filter((column) => best.has(column));
+    // A download in which one ticker failed has an Adj Close for that ticker alone.
+    const closes =
+      chosen.length || columns.options.closeColumn ? chosen : own.filter((column) => /^close/i.test(fields[column]));
+    const bars = columns.options.bars ? findBarColumns(fields, own) : undefined;
+    return symbol ? closes.map((column) => ({ column, symbol, bars })) : [];
+  });
+  const inUse = values.filter(({ column }) => columns.holdsNumbers(column));
+  const names = (inUse.length ? inUse : values).map(({ column }) => fields[column].replace(/\.\d+$/, ''));
+  return { values, source: [...new Set(names)].join(' or ') };
 }
 
 /** Pandas writes two-level columns as a row of fields and a row of symbols, either way up. */
@@ -45,10 +55,11 @@ function stackedLevels(columns: Columns): Levels | undefined {
   const closes = columns.valuesIn(fields);
   const [first] = closes;
   if (first === undefined) return;
+  const isRepeated = closes.length > 1 || columnsFor(fields, 'close').length > 1;
   const [over, under] = [-1, 1].map((step): Row | undefined => head.above[headerRow + step]?.map(textOf));
   // Rather than a title or units: several stocks, a label such as "Ticker", or one name over every field.
   const namesStocks = (row: Row) =>
-    closes.length > 1 ||
+    isRepeated ||
     row.slice(0, first).some((cell) => roleOf(cell) === 'symbol') ||
     (fields.length > 2 && columns.all.every((column) => !roleOf(fields[column]) || row[column] === row[first]));
   // Merged cells leave the upper row blank until its next label.
@@ -59,7 +70,7 @@ function stackedLevels(columns: Columns): Levels | undefined {
 
   if (under?.[first] && namesStocks(under)) return { fields: spread(fields, under), symbols: under };
   if (!over || !namesStocks(over)) return;
-  const symbols = closes.length > 1 ? spread(over, fields) : over;
+  const symbols = isRepeated ? spread(over, fields) : over;
   const distinct = new Set(closes.map((column) => symbols[column]).filter(Boolean));
   return distinct.size === closes.length ? { fields, symbols } : undefined;
 }
@@ -97,7 +108,20 @@ function plainSymbols(columns: Columns): StockColumns | undefined {
         true,
       );
     }
+    if (!areTickers && moveAsOne(columns, stocks)) {
+      columns.ask(`${columns.listed} may be one stock's open, high, low and close.`, 'close', stocks, true);
+    }
   }
   const source = notes.length ? `every column but ${someOf(notes.map((column) => header[column]))}` : 'every column';
   return { values: stocks.map((column) => ({ column, symbol: header[column] })), source };
+}
+
+/** Four of a few columns that stay close together are likely bars, under headings in a language not known here. */
+function moveAsOne({ head, place }: Columns, candidates: number[]): boolean {
+  if (candidates.length > 12) return false;
+  const numbers = new NumberReader(place, ',', findDecimalMark(head.body, candidates));
+  const series = candidates.map((column) => head.body.map((row) => numbers.readLoosely(row[column])));
+  const areNear = (a: number[], b: number[]) =>
+    a.filter((value, row) => Math.abs(value / b[row] - 1) < 0.15).length > 0.8 * a.length;
+  return series.some((a) => series.filter((b) => areNear(a, b)).length >= 4);
 }
