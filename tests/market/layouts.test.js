@@ -56,6 +56,8 @@ describe('one stock', () => {
       'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
       'titles, a hint and a footer':
         'sep=;\nPrices, daily\nAAA, Inc.\n\nDate;Close\n2024-01-15;41,2\n;\n2024-01-16;42,5\nSource: me',
+      'more commas than tabs':
+        'Prices, daily, adjusted, in USD\nDate\tClose\nMon, Jan 15, 2024\t41,2\nTue, Jan 16, 2024\t42,5',
       'padding before quotes': 'date , symbol , close\n2024-01-15, "AAA", 41.2\n 2024-01-16 , AAA , 42.5 ',
       "Excel's text wrapper": 'date,symbol,close\n2024-01-15,="AAA",41.2\n2024-01-16,"=""AAA""",42.5',
       'joined files': 'date,close\n2024-01-15,41.2\ndate,close\n2024-01-16,42.5',

@@ -87,7 +87,9 @@ function findDelimiter(text: string): string {
     cells: sample.split(delimiter).length,
   }));
   const [rival] = others.sort((a, b) => b.lines - a.lines);
-  const wins = rival.lines > comma.lines || (2 * rival.lines > comma.lines && 2 * rival.cells >= comma.cells);
+  const standsAlone = lines.some((line) => line.includes(rival.delimiter) && !line.includes(','));
+  const wins =
+    rival.lines > comma.lines || (2 * rival.lines > comma.lines && (standsAlone || 2 * rival.cells >= comma.cells));
   return wins ? rival.delimiter : ',';
 }
 
