@@ -1,0 +1,62 @@
+// What MASTER and MATCC read: Alpha158 for each stock and 63 features of the market, scaled on the training days.
+import { range } from '../../common/arrays.ts';
+import { InputError } from '../../common/errors.ts';
+import { whole } from '../../common/format.ts';
+import { alpha158, ALPHA158_NAMES } from '../../features/alpha158.ts';
+import { marketFeatures } from '../../features/market-features.ts';
+import { applyRobustScale, fitRobustScale } from '../../features/robust-scale.ts';
+import type { Points } from '../../features/segments.ts';
+import type { Market } from '../../market/market.ts';
+import type { Inputs } from '../contract.ts';
+import type { Study } from '../study.ts';
+
+const MOST_BYTES = 1.5e9;
+
+export async function alphaInputs(study: Study): Promise<Inputs> {
+  const { market, history, split } = study;
+  checkSize(history.days, history.stocks);
+  study.notes.push(...lacking(market).filter((note) => !study.notes.includes(note)));
+  const trainingDays = () => Int32Array.from(range(split.train - 1, split.validation - 1));
+  return {
+    perStock: await scaled(study, 'Alpha158', () => [alpha158(history), study.trainingCells()]),
+    perDay: await scaled(study, 'market features', () => [marketFeatures(market), trainingDays()]),
+  };
+}
+
+/** The features are scaled in place, so that one copy is held, and are therefore cached along with their scale. */
+async function scaled(study: Study, name: string, compute: () => [Points, trainingRows: Int32Array]): Promise<Points> {
+  const { split, learned } = study;
+  const key = `${name} scale`;
+  const { points, scale } = await study.stage(name, [split.train, split.validation, learned[key]], async () => {
+    const [points, rows] = compute();
+    const scale = await study.learn(key, () => fitRobustScale(points, rows));
+    applyRobustScale(points, scale);
+    return { points, scale };
+  });
+  await study.learn(key, () => scale);
+  return points;
+}
+
+function checkSize(days: number, stocks: number): void {
+  const bytesAStock = days * ALPHA158_NAMES.length * Float32Array.BYTES_PER_ELEMENT;
+  if (stocks * bytesAStock <= MOST_BYTES) return;
+  throw new InputError(
+    `Alpha158 for ${whole(stocks)} stocks over ${whole(days)} days would take ` +
+      `${((stocks * bytesAStock) / 1e9).toFixed(2)} GB, over the limit of ${MOST_BYTES / 1e9} GB. Keep at most ` +
+      `${whole(Math.floor(MOST_BYTES / bytesAStock))} stocks (--stocks), or a shorter period (--from, --to).`,
+  );
+}
+
+function lacking({ bars = {}, index }: Market): string[] {
+  const prices = (['open', 'high', 'low'] as const).filter((field) => !bars[field]).map((field) => `${field}s`);
+  const noTraded = bars.volume
+    ? "The index has no traded value or volume, so the sum of the stocks' close × volume stands in."
+    : 'The index has no traded value or volume, so the market features that use it are 0.';
+  return [
+    prices.length > 0 && `The data has no ${prices.join(' or ')}, so Alpha158 takes the close in their place.`,
+    !bars.vwap && 'The data has no VWAP, so Alpha158 takes (high + low + close)/3.',
+    !bars.volume && 'The data has no volumes, so every feature that uses them is 0.',
+    !index && 'The data has no index, so the market features come from an equal-weight proxy of its stocks.',
+    index && !index.traded && noTraded,
+  ].filter((note) => typeof note === 'string');
+}
