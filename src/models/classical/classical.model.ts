@@ -1,0 +1,61 @@
+// Each of these gives a score. Above 0 is "up", with P(up) = 1, and anything else is "down", with P(up) = 0.
+import { mean } from '../../common/arrays.ts';
+import type { Models, Rule } from '../contract.ts';
+import type { Study } from '../study.ts';
+import { fitArma, forecastArma } from './arma.ts';
+import { fitGarch, forecastGarch } from './garch.ts';
+import { changesOf, fitStocks, mapStocks, pricesOf } from './per-stock.ts';
+
+const MOMENTUM_DAYS = 20;
+
+type Scorer = (study: Study) => Promise<(cell: number) => number>;
+
+const momentum: Scorer =
+  async ({ history: { carried, stocks } }) =>
+  (cell) =>
+    carried[cell] / carried[cell - MOMENTUM_DAYS * stocks] - 1 || 0;
+
+const reversal: Scorer =
+  async ({ history }) =>
+  (cell) =>
+    -history.change(cell) || 0;
+
+/** The one-step forecast of the log return, in per cent. */
+function forecaster<Fit extends number[]>(
+  name: string,
+  fit: (y: Float64Array) => Fit | undefined,
+  forecast: (y: Float64Array, fit: Fit) => Float64Array,
+): Scorer {
+  const logReturns = (prices: Float64Array) => changesOf(prices, (price, before) => 100 * Math.log(price / before));
+  return async (study) => {
+    const { history, market, split } = study;
+    const otherwise = 'the forecast is the mean training return, or 0 if there is none';
+    const fits = await fitStocks(study, { name, otherwise, fit: (prices) => fit(logReturns(prices)) });
+    const means: number[] = [];
+    for (const [stock, symbol] of market.symbols.entries()) {
+      const trainingMean = () => Float64Array.of(mean(logReturns(pricesOf(history, stock, split.validation))) || 0);
+      if (!fits[stock]) [means[stock]] = await study.learn(`mean return ${symbol}`, trainingMean);
+    }
+    const scores = mapStocks(history, (prices, stock) => {
+      const fitted = fits[stock];
+      return fitted ? Float64Array.from([0, ...forecast(logReturns(prices), fitted)]) : prices.fill(means[stock]);
+    });
+    return (cell) => scores[cell];
+  };
+}
+
+function signOf(scorer: Scorer): Rule {
+  return {
+    async fit(study) {
+      const score = await scorer(study);
+      return (cell) => Number(score(cell) > 0);
+    },
+  };
+}
+
+export const models: Models = {
+  arma: signOf(forecaster('ARMA', fitArma, forecastArma)),
+  'arima-garch': signOf(forecaster('ARIMA-GARCH', fitGarch, forecastGarch)),
+  momentum: signOf(momentum),
+  reversal: signOf(reversal),
+};
