@@ -88,6 +88,13 @@ test("Investing.com's file names give the stock in other languages too", async (
   ]);
 });
 
+test('the comma in a date is no delimiter, even with commas on every line', async () => {
+  expect(await pricesOf('Date;A,B\nJan 15, 2024;1,23,456.5\nJan 16, 2024;1,23,457.5')).toEqual([
+    '2024-01-15 A,B 123456.5',
+    '2024-01-16 A,B 123457.5',
+  ]);
+});
+
 test('a stock called NAME or VOL is still a stock', async () => {
   expect((await load('Date,AAA,NAME,VOL\n2024-01-15,1.5,2.5,3.5')).market.symbols).toEqual(['AAA', 'NAME', 'VOL']);
 });

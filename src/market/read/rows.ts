@@ -79,7 +79,8 @@ function findDelimiter(text: string): string {
     .slice(0, 1 << 20)
     .split('\n', SAMPLE_LINES)
     .join('\n')
-    .replace(/(?<=^|[,;|\s])(?:"[^"]*")+/g, '');
+    .replace(/(?<=^|[,;|\s])(?:"[^"]*")+/g, '')
+    .replace(/(?<=[a-z] \d\d?),(?= \d{4})/gi, ''); // Jan 15, 2024
   const lines = sample.split('\n');
   const [comma, ...others] = [',', '\t', ';', '|'].map((delimiter) => ({
     delimiter,
