@@ -39,6 +39,42 @@ export interface Attention {
   mask: Mask;
 }
 
+/** One loop of out ← Σ a·b: its count, and its steps through each tensor, which are 0 where it does not move. */
+export type Loop = Record<'count' | 'a' | 'b' | 'out', number>;
+
+/** GELU is the exact form, and `clampedExp` first clamps its argument to [−60, 30]. */
+export const FUNCTIONS = [
+  'identity',
+  'relu',
+  'elu',
+  'gelu',
+  'mish',
+  'sigmoid',
+  'tanh',
+  'clampedExp',
+  'reciprocal',
+] as const;
+
+/** Drop(f(x)) */
+export interface Pointwise {
+  name: (typeof FUNCTIONS)[number];
+  mask: Mask;
+}
+
+export const GATES = { lstm: 4, gru: 3 };
+
+/** A recurrent layer over sequences of `length` consecutive rows. */
+export interface Recurrent {
+  cell: keyof typeof GATES;
+  length: number;
+}
+
+/** U with its bias, and what a forward pass leaves for the gradient: [rows, (gates + 1)·h], and the states before. */
+export type RecurrentTensors = Record<'affine' | 'trace' | 'previous', tf.Tensor>;
+
+/** Of Wx + b and of Uh + b′. For an LSTM they are one tensor. */
+export type RecurrentGradients = Record<'dProjected' | 'dRecurrent', tf.Tensor>;
+
 /** w ← w − rate·m/(√v + ε), after the gradient is clipped and decay added. The caller folds in the bias corrections. */
 export interface AdamStep {
   maxNorm: number;
@@ -74,6 +110,13 @@ export interface Kernels {
   /** total ← total + x */
   accumulate(total: tf.Tensor, x: tf.Tensor): void;
   product(a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, spec: Product): void;
+  /** Over tensors of any shape. The loops that move through `out` cover it once. */
+  contract(a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, loops: Loop[]): void;
+  /** The function's values, or with `dOut` the gradient of x. */
+  pointwise(x: tf.Tensor, dOut: tf.Tensor | undefined, result: tf.Tensor, spec: Pointwise): void;
+  markLargest(x: tf.Tensor, marks: tf.Tensor, count: number): void;
+  recurrent(projected: tf.Tensor, saved: RecurrentTensors, out: tf.Tensor, spec: Recurrent): void;
+  recurrentGradient(saved: RecurrentTensors, dOut: tf.Tensor, gradients: RecurrentGradients, spec: Recurrent): void;
   attention(qkv: tf.Tensor, out: tf.Tensor, spec: Attention): void;
   attentionGradient(qkv: tf.Tensor, dOut: tf.Tensor, dQkv: tf.Tensor, spec: Attention): void;
   /** out = LN(x + Drop(update)), with ε = 1e−5. `affine` is [2, d]: gains, then biases. */

@@ -26,6 +26,11 @@ export function dense(inputs: number, outputs: number, bound = inputs ** -0.5, b
   return new Parameter([inputs + 1, outputs], start);
 }
 
+/** For `project`: [inputs, outputs], with no bias. */
+export function matrix(inputs: number, outputs: number, bound = inputs ** -0.5): Parameter {
+  return new Parameter([inputs, outputs], (random) => uniform(random, bound));
+}
+
 /** For `addNorm`: gains of 1, then biases of 0. */
 export function norm(d: number): Parameter {
   return new Parameter([2, d], (_, index) => Number(index < d));

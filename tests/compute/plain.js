@@ -9,7 +9,7 @@ export function dropoutFactor({ seed, threshold, scale }, index) {
   return hash < threshold ? 0 : scale;
 }
 
-const drop = (x, mask) =>
+export const drop = (x, mask) =>
   x.mul(
     tf.tensor(
       range(0, x.size).map((i) => dropoutFactor(mask, i)),
@@ -55,4 +55,82 @@ export function attention(qkv, { heads, sizes, causal, mask }) {
 export function crossEntropy(logits, labels, weight) {
   const hits = tf.tensor(labels.map((label) => range(0, logits.shape[1]).map((j) => Number(j === label))));
   return logits.logSoftmax().mul(hits).sum().mul(-weight);
+}
+
+export const FUNCTIONS = {
+  identity: (x) => x,
+  relu: (x) => x.relu(),
+  elu: (x) => x.elu(),
+  gelu: (x) => x.mul(x.div(Math.SQRT2).erf().add(1)).div(2),
+  mish: (x) => x.mul(x.softplus().tanh()),
+  sigmoid: (x) => x.sigmoid(),
+  tanh: (x) => x.tanh(),
+  clampedExp: (x) => x.clipByValue(-60, 30).exp(),
+  reciprocal: (x) => x.reciprocal(),
+};
+
+export function recurrent(projected, affine, { cell, length }) {
+  const [size, gates] = [affine.shape[0] - 1, cell === 'lstm' ? 4 : 3];
+  let h = tf.zeros([projected.shape[0] / length, size]);
+  let c = h;
+  const steps = projected.reshape([-1, length * gates * size]);
+  const states = range(0, length).map((step) => {
+    const input = steps.slice([0, step * gates * size], [-1, gates * size]);
+    const [x, u] = [input, linear(h, affine)].map((part) => tf.split(part, gates, 1));
+    const gate = (index) => x[index].add(u[index]).sigmoid();
+    if (cell === 'lstm') {
+      c = gate(1)
+        .mul(c)
+        .add(gate(0).mul(x[2].add(u[2]).tanh()));
+      return (h = gate(3).mul(c.tanh()));
+    }
+    const n = x[2].add(gate(0).mul(u[2])).tanh();
+    return (h = tf.sub(1, gate(1)).mul(n).add(gate(1).mul(h)));
+  });
+  return tf.concat(states, 1).reshape([-1, size]);
+}
+
+/** Lists every term of the sum, and adds each to its place in the result. */
+export function contract(formula, a, b, sizes) {
+  const terms = formula.split(/,|->/).map((term) => [...term.replaceAll(' ', '')]);
+  const points = Object.entries(sizes).reduce(
+    (points, [letter, size]) => points.flatMap((point) => range(0, size).map((i) => ({ ...point, [letter]: i }))),
+    [{}],
+  );
+  const [left, right, result] = terms.map((letters) =>
+    Int32Array.from(points, (point) => letters.reduce((place, letter) => place * sizes[letter] + point[letter], 0)),
+  );
+  const sumInto = (values, places, count) => {
+    const totals = new Float64Array(count);
+    places.forEach((place, term) => (totals[place] += values(term)));
+    return Float32Array.from(totals);
+  };
+  return tf.customGrad((a, b) => {
+    const [x, y] = [a.dataSync(), b.dataSync()];
+    const shape = shapesOf(formula, sizes)[2];
+    return {
+      value: tf.tensor(
+        sumInto((i) => x[left[i]] * y[right[i]], result, tf.util.sizeFromShape(shape)),
+        shape,
+      ),
+      gradFunc(dOut) {
+        const above = dOut.dataSync();
+        return [
+          tf.tensor(
+            sumInto((i) => above[result[i]] * y[right[i]], left, x.length),
+            a.shape,
+          ),
+          tf.tensor(
+            sumInto((i) => above[result[i]] * x[left[i]], right, y.length),
+            b.shape,
+          ),
+        ];
+      },
+    };
+  })(a, b);
+}
+
+export function shapesOf(formula, sizes) {
+  const extent = (word) => tf.util.sizeFromShape([...word].map((letter) => sizes[letter]));
+  return formula.split(/,|->/).map((term) => (term.match(/\w+/g) ?? []).map(extent));
 }

@@ -29,3 +29,12 @@ export function differentiable<Name extends string>(
     backwardsFunc: backward,
   });
 }
+
+/** The same numbers, as a tensor that no gradient passes through. */
+export function untracked(x: tf.Tensor): tf.Tensor {
+  return differentiable(
+    {},
+    () => [tf.clone(x)],
+    () => ({}),
+  );
+}

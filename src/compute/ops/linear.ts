@@ -13,6 +13,20 @@ export function linear(x: tf.Tensor, affine: tf.Tensor): tf.Tensor {
   );
 }
 
+/** x·W, for W [inputs, outputs]: a layer with no bias. */
+export function project(x: tf.Tensor, weights: tf.Tensor): tf.Tensor {
+  const [[m, k], [rows, n]] = [x.shape, weights.shape];
+  tf.util.assert(x.rank === 2 && rows === k, () => `A layer [${weights.shape}] cannot take [${x.shape}].`);
+  return differentiable(
+    { x, weights },
+    () => [product(x, weights, { m, n, k }), x, weights],
+    (dOut, [x, weights]) => ({
+      x: () => product(dOut, weights, { m, n: k, k: n, transposeB: true }),
+      weights: () => product(x, dOut, { m: k, n, k: m, transposeA: true }),
+    }),
+  );
+}
+
 /** linear(Drop(ReLU(linear(x, expand))), contract). Five of its six products may skip the zeros of the hidden layer. */
 export function feedForward(x: tf.Tensor, expand: tf.Tensor, contract: tf.Tensor, mask: Mask): tf.Tensor {
   return differentiable(
@@ -51,7 +65,7 @@ function inputGradient(dOut: tf.Tensor, affine: tf.Tensor, extras?: Partial<Prod
   return product(dOut, affine, { m, n: affine.shape[0] - 1, k, transposeB: true, ...extras });
 }
 
-function affineGradient(x: tf.Tensor, dOut: tf.Tensor, extras?: Partial<Product>): tf.Tensor {
+export function affineGradient(x: tf.Tensor, dOut: tf.Tensor, extras?: Partial<Product>): tf.Tensor {
   const [k, m] = x.shape;
   return product(x, dOut, { m, n: dOut.shape[1]!, k, transposeA: true, columnSums: true, ...extras });
 }

@@ -1,7 +1,7 @@
 import { KEEP_ALL, type Mask } from '../dropout.ts';
 import { kernels } from '../kernels.ts';
 import type * as tf from '../tf.ts';
-import { differentiable } from './differentiable.ts';
+import { differentiable, untracked } from './differentiable.ts';
 
 /** LN(x + Drop(update)), for [rows, d]. `affine` is [2, d]: gains, then biases. */
 export function addNorm(x: tf.Tensor, update: tf.Tensor, affine: tf.Tensor, mask: Mask = KEEP_ALL): tf.Tensor {
@@ -19,4 +19,11 @@ export function addNorm(x: tf.Tensor, update: tf.Tensor, affine: tf.Tensor, mask
       return { x: () => gradients.x, update: () => gradients.update, affine: () => gradients.affine };
     },
   );
+}
+
+const DROP_ALL: Mask = { ...KEEP_ALL, scale: 0 };
+
+/** LN(x) */
+export function layerNorm(x: tf.Tensor, affine: tf.Tensor): tf.Tensor {
+  return addNorm(x, untracked(x), affine, DROP_ALL);
 }

@@ -1,6 +1,14 @@
 import type { Mask } from '../dropout.ts';
-import { replaceStockKernel, type Attention, type Kernels, type NormTensors } from '../kernels.ts';
+import {
+  FUNCTIONS,
+  replaceStockKernel,
+  type Attention,
+  type Kernels,
+  type NormTensors,
+  type Recurrent,
+} from '../kernels.ts';
 import * as tf from '../tf.ts';
+import { contract } from './contract.ts';
 import type { WasmModule } from './module.ts';
 import { product } from './product.ts';
 
@@ -30,6 +38,17 @@ export function wasmKernels(wasm: WasmModule): Kernels {
     call.attention(...shape, ...hashed(spec.mask), ...at(qkv, spec.groups, dOut, result), scratch);
   }
 
+  function layer(
+    run: typeof call.recurrent,
+    states: tf.Tensor,
+    { cell, length }: Recurrent,
+    tensors: tf.Tensor[],
+  ): void {
+    const [rows, size] = states.shape;
+    const scratch = wasm.scratch((2 * states.size) / length + call.gemmScratch(4 * size, 4 * size));
+    run(Number(cell === 'lstm'), rows / length, length, size, ...at(...tensors), scratch);
+  }
+
   return {
     empty: (shape, dtype = 'float32') => tf.engine().makeTensorFromTensorInfo(backend.makeOutput(shape, dtype)),
     copy(from, fromOffset, to, toOffset, count) {
@@ -40,6 +59,17 @@ export function wasmKernels(wasm: WasmModule): Kernels {
     read: async <Values>(tensor: tf.Tensor) => tensor.dataSync() as Values,
     accumulate: (total, x) => call.addScaled(...at(total, x), 1, x.size),
     product: (a, b, out, spec) => product(wasm, a, b, out, spec),
+    contract: (a, b, out, loops) => contract(wasm, a, b, out, loops),
+    pointwise(x, dOut, result, { name, mask }) {
+      call.pointwise(FUNCTIONS.indexOf(name), x.size, ...hashed(mask), ...at(x, dOut, result));
+    },
+    markLargest: (x, marks, count) => call.markLargest(...x.shape, count, ...at(x, marks)),
+    recurrent(projected, { affine, trace, previous }, out, spec) {
+      layer(call.recurrent, out, spec, [projected, affine, trace, previous, out]);
+    },
+    recurrentGradient({ affine, trace, previous }, dOut, { dProjected, dRecurrent }, spec) {
+      layer(call.recurrentGradient, dOut, spec, [affine, trace, previous, dOut, dProjected, dRecurrent]);
+    },
     attention: (qkv, out, spec) => attention(qkv, undefined, out, spec),
     attentionGradient: attention,
     addNorm(inputs, out, mask) {

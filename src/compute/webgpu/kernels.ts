@@ -4,9 +4,12 @@ import type { Kernels } from '../kernels.ts';
 import * as tf from '../tf.ts';
 import { attention, attentionGradient } from './attention.ts';
 import { argMaxLinear, crossEntropy } from './classify.ts';
+import { contract } from './contract.ts';
 import { Launcher } from './launcher.ts';
 import { addNorm, addNormGradient } from './norm.ts';
+import { markLargest, pointwise } from './pointwise.ts';
 import { product } from './product.ts';
+import { recurrent, recurrentGradient } from './recurrent.ts';
 import { rollingSvd } from './svd.ts';
 import { accumulate, adam } from './vector.ts';
 
@@ -48,6 +51,11 @@ export function webgpuKernels(device: GPUDevice, info: GPUAdapterInfo, software:
     },
     accumulate: (...args) => accumulate(gpu, ...args),
     product: (...args) => product(gpu, ...args),
+    contract: (...args) => contract(gpu, ...args),
+    pointwise: (...args) => pointwise(gpu, ...args),
+    markLargest: (...args) => markLargest(gpu, ...args),
+    recurrent: (...args) => recurrent(gpu, ...args),
+    recurrentGradient: (...args) => recurrentGradient(gpu, ...args),
     attention: (...args) => attention(gpu, ...args),
     attentionGradient: (...args) => attentionGradient(gpu, ...args),
     addNorm: (...args) => addNorm(gpu, ...args),

@@ -14,7 +14,8 @@ const ENOUGH_TILES = 16_384;
 
 export function product(gpu: Launcher, a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, spec: Product): void {
   const { m, n, k, batch = 1, transposeA = false, transposeB = false, columnSums = false, relu, gate } = spec;
-  const wanted = columnSums ? Math.min(Math.ceil(k / SLICE_DEPTH), Math.ceil(MAX_SLICE_FLOATS / out.size)) : 1;
+  const deep = transposeA && batch === 1;
+  const wanted = deep ? Math.min(Math.ceil(k / SLICE_DEPTH), Math.ceil(MAX_SLICE_FLOATS / out.size)) : 1;
   const depth = 4 * Math.ceil(k / wanted / 4);
   const slices = Math.ceil(k / depth);
   const target = slices > 1 ? gpu.empty([slices, out.size]) : out;

@@ -1,9 +1,12 @@
 export { adam } from './adam';
 export { argMaxLinear, argMaxScratch } from './argmax';
 export { attention, attentionScratch } from './attention';
+export { contract } from './contract';
 export { applyGate, reluDropout } from './dropout';
 export { columnSums, gemm, gemmScratch } from './gemm';
 export { addNorm, addNormGradient } from './norm';
+export { markLargest, pointwise } from './pointwise';
+export { recurrent, recurrentGradient } from './recurrent';
 export { addScaled } from './simd';
 export { crossEntropy } from './softmax';
 export { gatedProduct, sparseProduct, sparseTransposedProduct, transpose } from './sparse';

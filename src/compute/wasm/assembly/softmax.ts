@@ -1,17 +1,10 @@
+import { exponential } from './pointwise';
 import { at, firstLanes, madd, maxLanes, storeUpTo, sumLanes, upTo } from './simd';
 
-/** eˣ for x ≤ 0, to 2e−7. Below e⁻⁴⁰ it gives 0, which keeps slow subnormal numbers out of the gradients. */
+/** eˣ for x ≤ 0. Below e⁻⁴⁰ it gives 0, which keeps slow subnormal numbers out of the gradients. */
 // @inline
 function exp(x: v128): v128 {
-  const rounder = f32x4.splat(12583039); // 1.5·2²³ + 127: adding it leaves a biased exponent in the low bits
-  const shifted = madd(x, f32x4.splat(1.44269504), rounder);
-  const r = madd(f32x4.sub(shifted, rounder), f32x4.splat(-0.69314718), x);
-  let y = madd(r, f32x4.splat(0.00828929), f32x4.splat(0.04189782));
-  y = madd(r, y, f32x4.splat(0.16667652));
-  y = madd(r, y, f32x4.splat(0.49999151));
-  y = madd(r, y, f32x4.splat(0.9999997));
-  y = madd(r, y, f32x4.splat(1));
-  return v128.andnot(f32x4.mul(y, i32x4.shl(shifted, 23)), f32x4.lt(x, f32x4.splat(-40)));
+  return v128.andnot(exponential(x), f32x4.lt(x, f32x4.splat(-40)));
 }
 
 /** The largest of `count` numbers, in every lane. */

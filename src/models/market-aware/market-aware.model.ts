@@ -1,0 +1,13 @@
+import type { Learner, Models, Network, Recipe } from '../contract.ts';
+import { alphaInputs } from './inputs.ts';
+import { master, MASTER_RECIPE } from './master.ts';
+import { matcc, MATCC_RECIPE } from './matcc.ts';
+import { WIDTHS } from './parts.ts';
+
+const learner = (network: (d: number) => Network, recipe: Recipe): Learner => ({
+  inputs: alphaInputs,
+  network: ({ size }) => network(WIDTHS[size]),
+  paperRecipe: () => recipe,
+});
+
+export const models: Models = { master: learner(master, MASTER_RECIPE), matcc: learner(matcc, MATCC_RECIPE) };
