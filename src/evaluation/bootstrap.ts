@@ -1,0 +1,102 @@
+// The day-block bootstrap. It redraws runs of whole days, wrapping round at the end, and so keeps both the
+// correlation among the stocks of a day and that from one day to the next.
+import { mean, sum } from '../common/arrays.ts';
+import { Random } from '../common/random.ts';
+import { accuracy, upRate, type Confusion } from './classification.ts';
+import { FIGURES, figuresOf, pooled, sizeOf, type Day, type Figure } from './daily.ts';
+import { LEVEL, neweyWestError, type Test } from './significance.ts';
+
+export interface Resampling {
+  seed?: number;
+  resamples?: number;
+}
+
+export type Interval = [low: number, high: number];
+
+/** With fewer there are too few blocks to draw from, and every result is null. */
+export const LEAST_DAYS = 20;
+
+/** How far back the models read. */
+const MEMORY_DAYS = 20;
+
+function blockLength(days: number): number {
+  return Math.round(Math.cbrt(days));
+}
+
+/** 95% percentile intervals for each figure's mean over seeds. The seeds must be on the same days, and share the draw. */
+export function bootstrapIntervals(
+  seeds: Day[][],
+  { seed = 0, resamples = 1000 }: Resampling = {},
+): Record<Figure, Interval | null> {
+  const [random, days] = [new Random(seed), seeds[0].length];
+  const length = blockLength(days);
+  const draws = FIGURES.map((): number[] => []);
+  for (let draw = 0; days >= LEAST_DAYS && draw < resamples; draw++) {
+    let day = 0;
+    const picks = seeds[0].map((_, place) => (day = place % length ? (day + 1) % days : random.below(days)));
+    const figures = seeds.map((series) => figuresOf(picks.map((pick) => series[pick])));
+    FIGURES.forEach((figure, index) => {
+      const defined = figures.map((each) => each[figure]).filter((value) => value !== null);
+      if (defined.length) draws[index].push(mean(defined));
+    });
+  }
+  const intervals = draws.map((values): Interval | null => {
+    if (values.length < (1 - LEVEL) * resamples) return null;
+    const [sorted, tail] = [Float64Array.from(values).sort(), Math.floor((values.length * LEVEL) / 2)];
+    return [sorted[tail], sorted[sorted.length - 1 - tail]];
+  });
+  return Object.fromEntries(FIGURES.map((figure, i) => [figure, intervals[i]])) as Record<Figure, Interval | null>;
+}
+
+/** Pesaran and Timmermann's question, whether calls covary with outcomes, asked of days. One-sided. */
+export function skillTest(days: Confusion[], resampling?: Resampling): Test | null {
+  const [scored, counts] = [days.filter(sizeOf), pooled(days)];
+  const total = sizeOf(counts);
+  const [went, said] = [upRate(counts), (counts.tp + counts.fp) / total];
+  const extraRises = scored.map((day) => day.tp + day.fn - went * sizeOf(day));
+  const products = scored.map(({ tp, tn, fp, fn }, day) => {
+    const product = (1 - said) * (tp * (1 - went) - fp * went) + said * (tn * went - fn * (1 - went));
+    // Calls are made from earlier outcomes, which are also in the mean `went`. Left alone, that flatters a model that
+    // bets on reversal. This puts back what centring took out.
+    const extraCalls = tp + fp - said * sizeOf(scored[day]);
+    return product + (extraCalls * sum(extraRises.slice(Math.max(0, day - MEMORY_DAYS), day))) / total;
+  });
+  return meanTest(products, (t) => t, resampling);
+}
+
+/** Each day's error rate of A less that of B, for two series on the same stock-days. */
+export function lossDifferences(a: Confusion[], b: Confusion[]): number[] {
+  return a.flatMap((day, index) => (sizeOf(day) ? accuracy(b[index]) - accuracy(day) : []));
+}
+
+/** Whether the mean of `lossDifferences` is 0. A statistic below 0 favours A. Two-sided. */
+export function differenceTest(differences: number[], resampling?: Resampling): Test | null {
+  return meanTest(differences, Math.abs, resampling);
+}
+
+/** Each redrawn mean is divided by its own standard error: plain percentiles raise too many alarms on a few months. */
+function meanTest(
+  series: number[],
+  extremity: (t: number) => number,
+  { seed = 0, resamples = 1999 }: Resampling = {},
+): Test | null {
+  const [days, length, centre] = [series.length, blockLength(series.length), mean(series)];
+  const error = days >= LEAST_DAYS && neweyWestError(series, length - 1);
+  if (!error) return null;
+  const statistic = centre / error;
+  const wrapped = [...series, ...series.slice(0, length)];
+  const blocks = series.map((_, start) => sum(wrapped.slice(start, start + length)) - length * centre);
+
+  const [random, count] = [new Random(seed), Math.round(days / length)];
+  let asExtreme = 0;
+  for (let draw = 0; draw < resamples; draw++) {
+    let [total, squares] = [0, 0];
+    for (let i = 0; i < count; i++) {
+      const block = blocks[random.below(days)];
+      total += block;
+      squares += block * block;
+    }
+    if (!(extremity(total / Math.sqrt(squares - (total * total) / count)) < extremity(statistic))) asExtreme++;
+  }
+  return { statistic, p: (1 + asExtreme) / (1 + resamples) };
+}

@@ -1,0 +1,73 @@
+// A forecast summed up day by day. The stocks of a day move together, so a day is the unit of evidence.
+import { backtest, type Trading } from './backtest.ts';
+import { accuracy, confusionOf, matthews, type Confusion } from './classification.ts';
+import { callsOf, type Call, type Forecast } from './forecast.ts';
+import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
+
+export interface Day extends Confusion {
+  date: string;
+  /** The portfolio's return after costs. */
+  net: number;
+  market: number;
+  traded: boolean;
+}
+
+export const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'] as const;
+export type Figure = (typeof FIGURES)[number];
+
+export function daysOf(forecast: Forecast, trading: Trading): Day[] {
+  const calls = forecast.dates.map((): Call[] => []);
+  for (const call of callsOf(forecast)) calls[call.day].push(call);
+  return backtest(forecast, trading).map(({ day, date, net, market, weights }) => {
+    const { tp, tn, fp, fn } = confusionOf(calls[day]);
+    return { tp, tn, fp, fn, date, net, market, traded: weights.some(Boolean) };
+  });
+}
+
+export function figuresOf(days: Day[]): Record<Figure, number | null> {
+  const [counts, returns] = [pooled(days), days.map((day) => day.net)];
+  return {
+    acc: sizeOf(counts) ? accuracy(counts) : null,
+    mcc: sizeOf(counts) ? matthews(counts) : null,
+    asr: annualSharpe(returns),
+    rmdd: maxDrawdown(returns),
+    totalReturn: totalReturn(returns),
+  };
+}
+
+export function pooled(parts: Confusion[]): Confusion {
+  const counts = { tp: 0, tn: 0, fp: 0, fn: 0 };
+  for (const { tp, tn, fp, fn } of parts) {
+    counts.tp += tp;
+    counts.tn += tn;
+    counts.fp += fp;
+    counts.fn += fn;
+  }
+  return counts;
+}
+
+export function sizeOf({ tp, tn, fp, fn }: Confusion): number {
+  return tp + tn + fp + fn;
+}
+
+/** Each series on the dates that any of them has. On a day that it lacks, a series makes no call and earns nothing. */
+export function onSameDays(series: Day[][]): Day[][] {
+  const all = [...new Map(series.flat().map((day) => [day.date, day])).values()];
+  all.sort((a, b) => (a.date < b.date ? -1 : 1));
+  return series.map((days) => {
+    const own = new Map(days.map((day) => [day.date, day]));
+    return all.map((day) => own.get(day.date) ?? { ...day, ...pooled([]), net: 0, traded: false });
+  });
+}
+
+/** The mean counts and returns of several seeds, which must be on the same days. More seeds add no stock-days. */
+export function meanOverSeeds(seeds: Day[][]): Day[] {
+  return seeds[0].map((first, index) => {
+    const days = seeds.map((seed) => seed[index]);
+    const day = { ...first, traded: days.some(({ traded }) => traded) };
+    for (const key of ['tp', 'tn', 'fp', 'fn', 'net'] as const) {
+      day[key] = days.reduce((total, each) => total + each[key], 0) / days.length;
+    }
+    return day;
+  });
+}

@@ -1,0 +1,34 @@
+// The standard normal distribution.
+
+const FRACTION_TERMS = 60;
+
+/** P(Z > z), to about 12 significant digits however far out. */
+export function upperTail(z: number): number {
+  if (z < 0) return 1 - upperTail(-z);
+  const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  if (z < 3) {
+    // Φ(z) − ½ = φ(z)·(z + z³/3 + z⁵/(3·5) + …)
+    let total = 0;
+    for (let term = z, odd = 3; term > 1e-17; term *= (z * z) / odd, odd += 2) total += term;
+    return 0.5 - density * total;
+  }
+  // Laplace's continued fraction: φ(z)/(z + 1/(z + 2/(z + …)))
+  let denominator = z;
+  for (let k = FRACTION_TERMS; k > 0; k--) denominator = z + k / denominator;
+  return density / denominator;
+}
+
+export function bothTails(z: number): number {
+  return 2 * upperTail(Math.abs(z));
+}
+
+/** The z with P(Z > z) = p, by bisection. */
+export function upperQuantile(p: number): number {
+  let [low, high] = [-40, 40];
+  while (high - low > 1e-12) {
+    const middle = (low + high) / 2;
+    if (upperTail(middle) > p) low = middle;
+    else high = middle;
+  }
+  return (low + high) / 2;
+}

@@ -1,0 +1,66 @@
+// The paper's three tests, and the adjustment for making many. A test is null where its statistic is undefined.
+import { mean, range, sum } from '../common/arrays.ts';
+import { accuracy, upRate, type Confusion } from './classification.ts';
+import { bothTails, upperTail } from './normal.ts';
+import { dailySharpe } from './performance.ts';
+import { pearson } from './scores.ts';
+
+export const LEVEL = 0.05;
+
+export interface Test {
+  statistic: number;
+  p: number;
+}
+
+export function neweyWestLag(days: number): number {
+  return Math.floor(4 * (days / 100) ** (2 / 9));
+}
+
+/** Of a series' mean, with Bartlett weights. Null if the series is constant. */
+export function neweyWestError(series: number[], lag: number): number | null {
+  if (series.every((value) => Math.abs(value - series[0]) < 1e-12)) return null;
+  const centre = mean(series);
+  const gaps = series.map((value) => value - centre);
+  const products = (k: number) => sum(gaps.slice(k).map((gap, t) => gap * gaps[t]));
+  const weighted = range(1, lag + 1).map((k) => 2 * (1 - k / (lag + 1)) * products(k));
+  return Math.sqrt(products(0) + sum(weighted)) / series.length;
+}
+
+/** On each day's error rate of A less that of B, so a statistic below 0 favours A. Two-sided. */
+export function dieboldMariano(differences: number[]): Test | null {
+  const error = neweyWestError(differences, neweyWestLag(differences.length));
+  return error ? twoSided(mean(differences) / error) : null;
+}
+
+/** Whether calls beat chance, taking every stock-day as independent. One-sided. */
+export function pesaranTimmermann(counts: Confusion): Test | null {
+  const { tp, tn, fp, fn } = counts;
+  if (!((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))) return null;
+  const total = tp + tn + fp + fn;
+  const [went, said] = [upRate(counts), (tp + fp) / total];
+  const chance = went * said + (1 - went) * (1 - said);
+  // Q(1 − Q) − (2y − 1)²·z(1 − z) − (2z − 1)²·y(1 − y), multiplied out.
+  const variance = (4 * went * (1 - went) * said * (1 - said)) / total;
+  const statistic = (accuracy(counts) - chance) / Math.sqrt(variance);
+  return { statistic, p: upperTail(statistic) };
+}
+
+/** With Memmel's correction, on two series of daily returns. A statistic above 0 favours A. Two-sided. */
+export function jobsonKorkie(returnsA: number[], returnsB: number[]): Test | null {
+  const [a, b, rho] = [dailySharpe(returnsA), dailySharpe(returnsB), pearson(returnsA, returnsB)];
+  if (a === null || b === null || rho === null) return null;
+  const variance = 2 - 2 * rho + (a * a + b * b) / 2 - a * b * rho * rho;
+  return variance > 1e-12 ? twoSided((a - b) / Math.sqrt(variance / returnsA.length)) : null;
+}
+
+/** Holm's adjusted p-values, in the order given. A null stays null, and is not counted as a test. */
+export function holm(values: (number | null)[]): (number | null)[] {
+  const ascending = values.filter((p) => p !== null).sort((a, b) => a - b);
+  let highest = 0;
+  const adjusted = ascending.map((p, rank) => (highest = Math.max(highest, (ascending.length - rank) * p)));
+  return values.map((p) => (p === null ? null : Math.min(1, adjusted[ascending.indexOf(p)])));
+}
+
+function twoSided(statistic: number): Test {
+  return { statistic, p: bothTails(statistic) };
+}
