@@ -17,6 +17,19 @@ export const REGIMES = {
 
 export type Regime = keyof typeof REGIMES;
 
+const BENCHMARK = { trainFrom: '2008-01-01', testFrom: '2020-07-01', validationMonths: 3 };
+
+/**
+ * The dates of two published benchmarks, for prices that the user brings: their own files hold no closes. Training
+ * takes every day before validation, so read the prices from `trainFrom` on.
+ */
+export const DATE_PRESETS = {
+  aaai24: { label: 'AAAI24-style', universe: 'CSI 300', ...BENCHMARK, testTo: '2022-12-31' },
+  cikm24: { label: 'CIKM24-style', universe: 'S&P 500', ...BENCHMARK, testTo: '2023-12-31' },
+} satisfies Record<string, Period & { label: string; universe: string; trainFrom: string }>;
+
+export type DatePreset = keyof typeof DATE_PRESETS;
+
 /** Where each part begins, in days. A sample belongs to the part that holds its target day, t+1. */
 export interface Split {
   train: number;
