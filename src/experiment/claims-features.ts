@@ -1,0 +1,76 @@
+// Checks on what comes before the test period's results: the choice of k, the tokens and the neighbours.
+import { mean, sum } from '../common/arrays.ts';
+import { percent } from '../common/format.ts';
+import { REGIMES, type Regime } from '../market/split.ts';
+import { all, clearly, estimateOf, notRun, showSpread, whether, type Check } from './claims-checks.ts';
+import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type Evidence, type MarketKey } from './claims-evidence.ts';
+import { show, spreadOf } from './compare-rows.ts';
+import { SWEEPS } from './sweep.ts';
+
+export const NEIGHBOUR_DATES = ['2021-12-31', '2024-12-31'];
+
+/** "A few" tokens are this share of the codebook. */
+const FEW = 0.05;
+
+/** The paper's k has the best validation accuracy. A seed counts for a k once it has run on all four markets. */
+export function bestK(evidence: Evidence, period: Regime): Check {
+  const { label } = REGIMES[period];
+  const points = SWEEPS.k.values.flatMap((k) => {
+    const runs = MARKET_KEYS.flatMap((market) => evidence.runsOf({ market, period }, 'craft', { k }));
+    const bySeed = evidence.seeds
+      .map((seed) => runs.filter((run) => run.settings.seed === seed).map((run) => run.validation.acc))
+      .filter((scores) => scores.length === MARKET_KEYS.length);
+    const estimate = estimateOf(spreadOf(bySeed.map(mean)));
+    return estimate ? { ...estimate, k } : [];
+  });
+  const paper = points.find(({ k }) => k === PAPER_K[period]);
+  if (!paper || points.length < 2) return notRun(label);
+  const verdicts = points
+    .filter((point) => point !== paper)
+    .map((point) => clearly(paper.mean - point.mean, paper.error, point.error));
+  if (points.length < SWEEPS.k.values.length) verdicts.push('inconclusive');
+  const [best] = points.toSorted((a, b) => b.mean - a.mean);
+  const ours = `k = ${best.k}, with ACC ${show('acc', best.mean)} (k = ${paper.k}: ${show('acc', paper.mean)})`;
+  return { label, verdict: all(verdicts), ours, spread: showSpread('acc', paper) };
+}
+
+/** The most used twentieth of CSI300's tokens stands for over half of its training segments. */
+export function fewTokensDominate(evidence: Evidence): Check {
+  const label = PAPER_MARKETS.CHN;
+  const share = (market: MarketKey) => {
+    const counts = Array.from(evidence.facts(market)?.tokenUse ?? []).sort((a, b) => b - a);
+    return sum(counts.slice(0, Math.ceil(FEW * counts.length))) / sum(counts);
+  };
+  const ours = share('CHN');
+  if (Number.isNaN(ours)) {
+    evidence.missingFacts.push({ market: 'CHN', fact: 'tokenUse' });
+    return notRun(label);
+  }
+  const others = MARKET_KEYS.filter((market) => market !== 'CHN' && share(market) > 0);
+  return {
+    label,
+    verdict: whether(ours > 0.5),
+    ours: `the most used ${percent(FEW, 0)} of the tokens cover ${percent(ours)}`,
+    spread: others.map((market) => `${PAPER_MARKETS[market]} ${percent(share(market))}`).join(', '),
+  };
+}
+
+/** The named stocks are among a stock's five nearest on a date. */
+export function hasNeighbours(evidence: Evidence, symbol: string, date: string, named: string[]): Check {
+  const label = `${symbol} on ${date}`;
+  evidence.differences.add(`The dates are our assumption: ${NEIGHBOUR_DATES.join(' and ')}.`);
+  const { symbols, neighbours = [] } = evidence.facts('USA') ?? {};
+  const absent = [symbol, ...named].filter((each) => symbols?.includes(each) === false);
+  if (absent.length)
+    return { label, verdict: 'inconclusive', ours: `the market lacks ${absent.join(', ')}`, spread: '' };
+
+  const isNear = (other: string) => other <= date && Date.parse(date) - Date.parse(other) < 7 * 86_400_000;
+  const nearest = neighbours.find((each) => each.symbol === symbol && isNear(each.date))?.neighbours.slice(0, 5);
+  if (!nearest) {
+    evidence.missingFacts.push({ market: 'USA', fact: 'neighbours', symbol, date });
+    return notRun(label);
+  }
+  const found = nearest.map((neighbour) => neighbour.symbol);
+  const verdict = whether(named.every((each) => found.includes(each)));
+  return { label, verdict, ours: found.join(', '), spread: 'deterministic' };
+}

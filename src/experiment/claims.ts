@@ -1,0 +1,53 @@
+// A verdict on each of the paper's claims, from the runs and facts at hand.
+import { all, atLeast, tally, type Check, type Verdict } from './claims-checks.ts';
+import { Evidence, indexRuns, type ClaimInputs, type MissingFact, type MissingRun } from './claims-evidence.ts';
+import { CLAIMS, type Claim, type Part } from './claims-list.ts';
+
+export { GENERAL_RULES, type Check, type Verdict } from './claims-checks.ts';
+export { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from './claims-evidence.ts';
+export type { ClaimInputs, MarketFacts, MarketKey, MissingFact, MissingRun } from './claims-evidence.ts';
+
+export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule'> {
+  verdict: Verdict;
+  /** Ours beside the paper's: a figure with its spread, or a count of checks, for each part that has been run. */
+  summary: Check[];
+  /** Every check, run or not. */
+  checks: Check[];
+  missing: MissingRun[];
+  missingFacts: MissingFact[];
+  /** Between the set-up of what was run and the paper's. */
+  differences: string[];
+}
+
+export function judgeClaims(inputs: ClaimInputs): Judgement[] {
+  const index = indexRuns(inputs.runs);
+  return CLAIMS.map(({ parts: partsOf, assumes, ...claim }) => {
+    const evidence = new Evidence(inputs, index);
+    const parts = partsOf(evidence);
+    const summaries = parts.map(summarise);
+    return {
+      ...claim,
+      verdict: all(summaries.map((part) => part.verdict)),
+      summary: summaries.filter((part) => part.verdict !== 'not run'),
+      checks: parts.flatMap((part) => part.checks),
+      missing: [...evidence.missing.values()],
+      missingFacts: evidence.missingFacts,
+      differences: [...evidence.differences, ...(assumes ? [assumes] : [])],
+    };
+  });
+}
+
+/** What several claims lack, with each run once. */
+export function missingRuns(judgements: Judgement[]): MissingRun[] {
+  const runs = judgements.flatMap((judgement) => judgement.missing);
+  return [...new Map(runs.map((run) => [JSON.stringify(run), run])).values()];
+}
+
+function summarise({ label, checks, needed = checks.length }: Part): Check {
+  if (checks.length === 1) return checks[0];
+  const verdict = atLeast(
+    needed,
+    checks.map((check) => check.verdict),
+  );
+  return { label, verdict, ours: `${tally(checks)}; ${needed} needed`, spread: '' };
+}

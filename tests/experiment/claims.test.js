@@ -1,0 +1,114 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { atLeast } from '../../src/experiment/claims-checks.ts';
+import { judgeClaims, missingRuns } from '../../src/experiment/claims.ts';
+import { runOf } from './invented-runs.js';
+
+const seeds = [0, 1, 2];
+const judge = (inputs) =>
+  Object.fromEntries(judgeClaims({ runs: [], seeds, ...inputs }).map((each) => [each.id, each]));
+const empty = judge();
+
+/** The runs that a claim asks for, each with the accuracy that `chanceOf` gives its settings. */
+function runsFor(id, chanceOf, extra = () => ({})) {
+  return empty[id].missing.map(({ market, settings }) =>
+    runOf(settings, chanceOf(settings), { name: market, ...extra(settings) }),
+  );
+}
+
+test('with nothing at hand, all 17 claims are not run and say what they lack', () => {
+  const judgements = Object.values(empty);
+  expect(judgements.map(({ verdict }) => verdict)).toEqual(new Array(17).fill('not run'));
+  expect(judgements.filter(({ missing, missingFacts }) => !missing.length && !missingFacts.length)).toEqual([]);
+  expect(missingRuns([empty['best-acc'], empty['ai-rally']])).toHaveLength(14 * (14 * seeds.length + 4));
+  expect(empty['ai-rally'].missing[0]).toMatchObject({ market: 'USA', settings: { model: 'craft', k: 150 } });
+});
+
+test('a CRAFT that is far ahead everywhere upholds the rankings, and fails the range', () => {
+  const runs = runsFor('best-acc', ({ model }) => (model === 'craft' ? 0.97 : 0.4));
+  const judged = judge({ runs });
+  for (const id of ['best-acc', 'best-mcc', 'largest-gain', 'ai-rally', 'recent-returns', 'significance']) {
+    expect([id, judged[id].verdict, judged[id].missing]).toEqual([id, 'holds', []]);
+  }
+  expect(judged['acc-range'].verdict).toBe('does not hold');
+  expect(judged['csi300-covid'].verdict).toBe('does not hold');
+  expect(judged.cost.verdict).toBe('inconclusive');
+  expect(judged['best-acc'].differences.join('\n')).toMatch(
+    /stand-in.*fast recipe.*3 seeds.*light size.*assumption.*2008/s,
+  );
+});
+
+test('a lead needs the whole field and enough seeds, but one clear loss settles the matter', () => {
+  const verdict = (runs) => judge({ runs })['ai-rally'].verdict;
+  const ahead = runsFor('ai-rally', ({ model }) => (model === 'craft' ? 0.97 : 0.4));
+  expect(verdict(ahead.filter(({ settings }) => settings.model !== 'arma'))).toBe('inconclusive');
+  expect(verdict(ahead.filter(({ settings }) => settings.seed < 2))).toBe('inconclusive');
+  const craft = ahead.filter(({ settings, data }) => settings.model === 'craft' && data.name === 'USA');
+  expect(verdict([...craft, runOf({ model: 'arma' }, 1)])).toBe('does not hold');
+});
+
+test('never trading is not the lowest drawdown', () => {
+  const timid = ({ model }) => ({ confidence: model === 'craft' ? 0.55 : 0.8 });
+  const { checks } = judge({ runs: runsFor('covid-drawdown', () => 0.5, timid) })['covid-drawdown'];
+  expect(checks[0]).toMatchObject({ verdict: 'inconclusive', ours: 'CRAFT never passed the gate' });
+});
+
+test('simulated prices, other names, other prices and other settings do not count', () => {
+  const chance = ({ model }) => ({ craft: 0.9, 'craft-cc': 0.3 })[model] ?? 0.6;
+  const verdict = (extra, inputs) =>
+    judge({ runs: runsFor('ablations', chance, () => extra), ...inputs }).ablations.verdict;
+  expect(verdict({})).toBe('holds');
+  expect(verdict({ simulated: true })).toBe('not run');
+  expect(verdict({ name: 'USA-small' })).toBe('not run');
+  expect(verdict({}, { plan: { recipe: 'paper' } })).toBe('not run');
+  expect(verdict({}, { markets: { USA: { source: 'zenodo', hash: 'other' } } })).toBe('inconclusive');
+});
+
+test.each([
+  [({ testFrom, validationMonths }) => (testFrom > '2021' && validationMonths === 3 ? 150 : 200), 'holds'],
+  [() => 25, 'does not hold'],
+])('the best k is read from validation accuracy: case %#', (bestOf, verdict) => {
+  const scored = (settings) => ({
+    validation: { acc: (settings.k === bestOf(settings) ? 0.55 : 0.5) + settings.seed / 1e3 },
+  });
+  expect(judge({ runs: runsFor('best-k', () => 0.5, scored) })['best-k'].verdict).toBe(verdict);
+});
+
+test('neighbours and token use are judged from facts about real prices', () => {
+  const around = (symbol, names) =>
+    ['2021-12-31', '2024-12-31'].map((date) => ({ symbol, date, neighbours: names.map((symbol) => ({ symbol })) }));
+  const neighbours = [...around('BAC', ['WFC', 'C', 'JPM']), ...around('TSLA', ['AAPL', 'AVGO', 'NVDA'])];
+  const verdicts = (facts) => {
+    const judged = judge({ markets: { USA: facts, CHN: facts } });
+    return ['bac-neighbours', 'tsla-neighbours', 'token-use'].map((id) => judged[id].verdict);
+  };
+  const facts = { source: 'zenodo', neighbours, tokenUse: [1, 1, 9, 1] };
+  expect(verdicts(facts)).toEqual(['holds', 'does not hold', 'holds']);
+  expect(verdicts({ ...facts, source: 'simulated' })).toEqual(['not run', 'not run', 'not run']);
+  expect(verdicts({ ...facts, symbols: ['BAC'], tokenUse: [1, 1, 1] })).toEqual([
+    'inconclusive',
+    'inconclusive',
+    'does not hold',
+  ]);
+});
+
+test('deciding an open check never reverses a verdict', () => {
+  const verdict = fc.constantFrom('holds', 'does not hold', 'inconclusive', 'not run');
+  const isDecided = (each) => each === 'holds' || each === 'does not hold';
+  const property = fc.property(
+    fc.array(verdict, { minLength: 4 }),
+    fc.integer({ min: 1, max: 4 }),
+    verdict,
+    (list, needed, next) => {
+      const before = atLeast(needed, list);
+      fc.pre(isDecided(before));
+      expect(
+        atLeast(
+          needed,
+          list.map((each) => (isDecided(each) ? each : next)),
+        ),
+      ).toBe(before);
+    },
+  );
+  fc.assert(property, { seed: 1 });
+});
