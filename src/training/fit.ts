@@ -34,11 +34,13 @@ export interface FitOptions extends Pick<Training, 'onProgress' | 'onCheckpoint'
   /** Other threads, which a run on Wasm shares its batches with. */
   helpers?: Helpers;
   resume?: Checkpoint;
+  /** Trained in place of the named model. It must have the same network, which other threads build by name. */
+  learner?: Learner;
 }
 
 export async function fitLearner(study: Study, design: Design, options: FitOptions): Promise<Fitted> {
   const { split, history } = study;
-  const model = MODELS[design.model] as Learner;
+  const model = options.learner ?? (MODELS[design.model] as Learner);
   const network = model.network(design);
   const helpers = tf.getBackend() === 'wasm' ? (options.helpers ?? []) : [];
   const ready = Promise.all(helpers.map((helper) => helper.begin(design)));
