@@ -5,7 +5,8 @@ import { existsSync } from 'node:fs';
 const builder = new URL('../scripts/build-cli.js', import.meta.url);
 if (existsSync(builder)) await import(builder);
 
-// `npm run cli` starts in the package's folder, but paths are relative to where the user typed it.
-if (process.env.npm_lifecycle_event === 'cli') process.chdir(process.env.INIT_CWD);
+// An npm script starts in the package's folder, but paths are relative to where the user typed it.
+if (existsSync(builder) && ['cli', 'start'].includes(process.env.npm_lifecycle_event))
+  process.chdir(process.env.INIT_CWD);
 
 await import('../build/cli/main.js');

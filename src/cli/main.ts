@@ -1,10 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import { isInputError } from '../common/errors.ts';
+import { addAuditCommand } from './audit.ts';
+import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommand } from './neighbours.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
+import { addServeCommand } from './serve.ts';
 
 const BAD_INPUT = 2;
 
@@ -12,7 +15,10 @@ const program = new Command('craft-lab')
   .description('CRAFT, a method for predicting daily stock moves: from prices to a backtest.')
   .exitOverride();
 
+addServeCommand(program);
 addRunCommand(program);
+addCompareCommand(program);
+addAuditCommand(program);
 addScoreCommand(program);
 addNeighboursCommand(program);
 addImportCommand(program);
@@ -24,8 +30,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+const args = process.argv.slice(2);
+const serves = !args.length || /^--(data|port)\b/.test(args[0]);
+
 try {
-  await program.parseAsync();
+  await program.parseAsync(serves ? ['serve', ...args] : args, { from: 'user' });
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && BAD_INPUT;

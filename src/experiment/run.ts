@@ -78,6 +78,11 @@ export async function runExperiment(market: Market, input: Partial<Settings>, op
 }
 
 export function openStudy(market: Market, settings: Settings, learned?: Learned): Study {
+  checkSize(market);
+  return new Study(market, settings, splitDays(market, settings, warmUpDays(settings)), learned);
+}
+
+export function checkSize(market: Market): void {
   const [days, stocks] = [market.dates.length, market.symbols.length];
   if (days * stocks > MOST_CELLS || stocks > MOST_STOCKS) {
     throw new InputError(
@@ -85,7 +90,6 @@ export function openStudy(market: Market, settings: Settings, learned?: Learned)
         `${MOST_CELLS / 1e6} million stock-days. Keep fewer stocks (--stocks) or a shorter period (--from, --to).`,
     );
   }
-  return new Study(market, settings, splitDays(market, settings, warmUpDays(settings)), learned);
 }
 
 async function fitRule(study: Study, fit: (study: Study) => Promise<(cell: number) => number>): Promise<Fitted> {

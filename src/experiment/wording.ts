@@ -1,5 +1,8 @@
 // Sentences that the page, the terminal and reports share.
 import type { Trading } from '../evaluation/backtest.ts';
+import { regimeOf, REGIMES } from '../market/split.ts';
+import { entryOf } from '../models/catalogue.ts';
+import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
 
 export function describeTrading({ rule, gate, costBps, bothSides, longOnly, delay }: Trading): string {
   const cost = `${costBps} bps on each ${bothSides ? 'buy and sale' : 'sale'}`;
@@ -12,7 +15,7 @@ export function describeTrading({ rule, gate, costBps, bothSides, longOnly, dela
 }
 
 export function provenance({ simulated }: { simulated: boolean }): string {
-  return simulated ? 'simulated prices' : 'computed from real prices';
+  return simulated ? 'simulated prices' : 'from real prices';
 }
 
 export const STAGE_LABELS: Record<string, string> = {
@@ -25,4 +28,24 @@ export const STAGE_LABELS: Record<string, string> = {
 
 export function stageLabel(stage: string): string {
   return STAGE_LABELS[stage] ?? `Computing ${stage}`;
+}
+
+export function provenanceOfAll(markets: { simulated: boolean }[]): string {
+  return new Set(markets.map(provenance)).size > 1 ? 'real and simulated prices' : provenance(markets[0]);
+}
+
+/** The model, and whatever sets the run apart from the default one, in a few words. */
+export function describeSettings(given: Settings): string {
+  const { model, recipe, size, seed, testFrom, testTo, validationMonths, ...others } = essential(given);
+  const { label, kind } = entryOf(model);
+  const regime = regimeOf({ testFrom, testTo, validationMonths });
+  const changed = Object.entries(others).filter(([name, value]) => value !== DEFAULT_SETTINGS[name as keyof Settings]);
+  return [
+    label,
+    regime ? REGIMES[regime].label : `${testFrom} to ${testTo}`,
+    ...(kind === 'rule' ? [] : [`${recipe} recipe`]),
+    ...(kind === 'network' ? [`${size} size`] : []),
+    ...changed.map(([name, value]) => `${name} ${value}`),
+    ...(kind === 'rule' ? [] : [`seed ${seed}`]),
+  ].join(', ');
 }

@@ -8,6 +8,8 @@ export interface Entry {
   about: string;
   /** It reads opens, highs, lows and volumes where the files have them. */
   bars?: boolean;
+  /** A network's time for an epoch on Wasm, as a multiple of the default CRAFT's. Only for estimates. */
+  cost?: { light: number; upstream: number };
 }
 
 const ablation = (label: string, about: string): Entry => ({ label, about, kind: 'craft', role: 'ablation' });

@@ -59,12 +59,12 @@ onEveryBackend('a run', (backend) => {
   });
 
   test('keeps the epoch with the lowest validation loss', async () => {
-    const long = await run(market, { recipe: 'paper', epochs: 6, learningRate: 1 });
-    const { keptEpoch, validationLosses, validationLoss } = long.training;
-    expect(keptEpoch).toBeLessThan(6);
-    expect(validationLosses[keptEpoch - 1]).toBe(Math.min(...validationLosses));
-    const short = await run(market, { recipe: 'paper', epochs: keptEpoch, learningRate: 1 });
-    expect([short.training.validationLoss, predictionsOf(short)]).toEqual([validationLoss, predictionsOf(long)]);
+    const forEpochs = (epochs) => run(market, { recipe: 'paper', learningRate: 1, epochs });
+    const losses = (await forEpochs(10)).training.validationLosses;
+    const best = losses.findIndex((loss, epoch) => losses[epoch + 1] > loss) + 1;
+    const [short, long] = [await forEpochs(best), await forEpochs(best + 1)];
+    expect(long.training).toMatchObject({ keptEpoch: best, validationLoss: losses[best - 1] });
+    expect(predictionsOf(long)).toEqual(predictionsOf(short));
   });
 
   test('holds its memory flat from the second epoch on, and across 20 runs', async () => {

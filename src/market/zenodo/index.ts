@@ -5,15 +5,12 @@ import { collect, type Bytes } from '../read/bytes.ts';
 import { LIMITS } from '../read/limits.ts';
 import { someOf } from '../read/problems.ts';
 import { stem, unpack } from '../read/sources.ts';
+import { PAPER_MARKETS, recordLink, type PaperMarket } from './record.ts';
 import { Failure, fetchBytes, withRetries, type RequestOptions } from './request.ts';
 
+export { PAPER_MARKETS, recordLink, type PaperMarket };
 export type { Progress } from './request.ts';
 
-export const PAPER_MARKETS = { USA: 'S&P 500', CHN: 'CSI 300', JPN: 'Nikkei 225', EUR: 'EURO STOXX 50' };
-export type PaperMarket = keyof typeof PAPER_MARKETS;
-
-const ZENODO = 'https://zenodo.org';
-const RECORD = 21506172;
 const ARCHIVE = /\.(zip|tgz|tar|tar\.gz)$/i;
 
 const RecordSchema = v.object({
@@ -48,11 +45,6 @@ export interface Download {
 export interface DownloadOptions extends RequestOptions {
   /** Another server that speaks Zenodo's API. */
   baseUrl?: string;
-}
-
-/** The page where a person can fetch the files by hand. */
-export function recordLink(baseUrl = ZENODO): string {
-  return `${baseUrl.replace(/\/$/, '')}/records/${RECORD}`;
 }
 
 /** One market, whole and verified. Failure throws an InputError, and cancelling throws the signal's reason. */

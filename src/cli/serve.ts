@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { once } from 'node:events';
+import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { fileURLToPath } from 'node:url';
+import sirv from 'sirv';
+import * as v from 'valibot';
+import { InputError, messageOf } from '../common/errors.ts';
+import { parseOrExplain } from '../experiment/settings.ts';
+import { SERVED_LIST } from '../market/served.ts';
+import { wholeNumber } from '../models/settings.ts';
+import { listFolder } from './listing.ts';
+import { numeric } from './options.ts';
+
+/** A browser keeps saved runs under the address, so the port stays the same from one start to the next. */
+const PORT = 4870;
+/** Both are relative to the built command, in build/cli. */
+const [SITE, DATASETS] = ['../../dist', '../../public/datasets'].map((path) =>
+  fileURLToPath(new URL(path, import.meta.url)),
+);
+
+export function addServeCommand(program: Command): void {
+  program
+    .command('serve')
+    .description('serve the notebook to this computer alone; the default command')
+    .option('--data <folder>', 'list the price files in this folder too')
+    .addOption(numeric('--port <n>', '0 takes any free one', PORT))
+    .action(async (flags: { data?: string }) => {
+      const { port } = parseOrExplain(v.object({ port: v.optional(wholeNumber(0, 65_535), PORT) }), flags);
+      if (flags.data !== undefined && !statSync(flags.data, { throwIfNoEntry: false })?.isDirectory()) {
+        throw new InputError(`${flags.data} is not a folder. Give --data a folder that holds price files.`);
+      }
+      if (!existsSync(SITE))
+        throw new InputError('The notebook has not been built. Run `npm start`, which builds and serves it.');
+
+      const server = createServer(handler([DATASETS, ...(flags.data ? [flags.data] : [])]));
+      await once(server.listen(port, '127.0.0.1'), 'listening').catch((error) => {
+        throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
+      });
+      console.log(`CRAFT Lab is at http://localhost:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`);
+    });
+}
+
+/** A later folder's file hides an earlier one's of the same name. */
+function handler(folders: string[]): RequestListener {
+  const site = sirv(SITE, { dev: true });
+  const files = () =>
+    new Map(
+      folders
+        .filter(existsSync)
+        .flatMap((folder) => listFolder(folder).map((file) => [file.name, { file, folder }] as const)),
+    );
+
+  return (request, response) => {
+    // Another site could point its own name at this computer, and read the prices through it.
+    if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? ''))
+      return void response.writeHead(403).end();
+    const [path] = request.url!.split('?');
+    if (!path.startsWith('/datasets/')) return site(request, response);
+    response.setHeader('Cache-Control', 'no-store');
+    try {
+      const listed = [...files().values()];
+      if (path === `/${SERVED_LIST}`) return void response.end(JSON.stringify(listed.map(({ file }) => file)));
+      const found = listed.find(({ file }) => `/datasets/${file.name}` === decodeURIComponent(path));
+      if (!found) return void response.writeHead(404).end();
+      response.writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': found.file.bytes });
+      pipeline(createReadStream(join(found.folder, found.file.name)), response, () => {});
+    } catch (error) {
+      response.writeHead(error instanceof URIError ? 400 : 500).end();
+    }
+  };
+}

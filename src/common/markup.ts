@@ -1,0 +1,30 @@
+// Users' text, written so that it stays text.
+
+/** For the content of an HTML element, or a Plotly label. Not for an attribute. */
+export function escapeMarkup(text: string): string {
+  return text.replace(/[&<>]/g, (character) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;' })[character]!);
+}
+
+const LATEX: Record<string, string> = {
+  '\\': '\\textbackslash{}',
+  '~': '\\textasciitilde{}',
+  '^': '\\textasciicircum{}',
+  '<': '\\textless{}',
+  '>': '\\textgreater{}',
+  '|': '\\textbar{}',
+  '[': '{[}',
+  '*': '{*}',
+  '\n': ' ',
+  '\r': ' ',
+  '−': '$-$',
+  '±': '$\\pm$',
+  '×': '$\\times$',
+  '≥': '$\\geq$',
+  '≤': '$\\leq$',
+  λ: '$\\lambda$',
+  τ: '$\\tau$',
+};
+
+export function escapeLatex(text: string): string {
+  return [...text].map((character) => LATEX[character] ?? character.replace(/[#$%&_{}]/, '\\$&')).join('');
+}

@@ -1,0 +1,60 @@
+// A run as one file: gzipped JSON, with each typed array as little-endian bytes in base 64.
+import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
+import * as v from 'valibot';
+import { InputError, isInputError } from '../common/errors.ts';
+import { RunSchema, type Run } from './record.ts';
+
+export const BUNDLE_EXTENSION = '.craft';
+
+const FORMAT = 'craft-lab run';
+const VERSION = 1;
+const MOST_BYTES = 400e6;
+const ARRAYS = { Float32Array, Float64Array, Uint8Array };
+
+export interface Bundle {
+  name: string;
+  run: Run;
+}
+
+export function writeBundle({ name, run }: Bundle): Promise<Blob> {
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, name, run }, (_, value) => {
+    if (!ArrayBuffer.isView(value)) return value;
+    return {
+      array: value.constructor.name,
+      base64: toBase64(new Uint8Array(value.buffer as ArrayBuffer, value.byteOffset, value.byteLength)),
+    };
+  });
+  return new Response(new Blob([text]).stream().pipeThrough(new CompressionStream('gzip'))).blob();
+}
+
+export async function readBundle(file: Blob & { name: string }): Promise<Bundle> {
+  const refuse = (problem: string) => new InputError(`${file.name} ${problem}`);
+  const damaged = refuse('is damaged, or is not a CRAFT Lab bundle. Export the run again.');
+  let bytes = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, output) {
+      if ((bytes += chunk.length) > MOST_BYTES)
+        throw refuse(`unpacks to over ${MOST_BYTES / 1e6} MB, the limit for a bundle.`);
+      output.enqueue(chunk);
+    },
+  });
+  const parsed = await new Response(file.stream().pipeThrough(new DecompressionStream('gzip')).pipeThrough(limit))
+    .text()
+    .then((text) => JSON.parse(text, revive))
+    .catch((error) => Promise.reject(isInputError(error) ? error : damaged));
+
+  if (parsed?.format !== FORMAT) throw damaged;
+  if (parsed.version > VERSION) {
+    throw refuse(
+      `is a bundle of format ${parsed.version}, from a newer CRAFT Lab. This one reads format ${VERSION}: update it.`,
+    );
+  }
+  const bundle = v.safeParse(v.object({ version: v.literal(VERSION), name: v.string(), run: RunSchema }), parsed);
+  if (!bundle.success) throw damaged;
+  return { name: bundle.output.name, run: bundle.output.run };
+}
+
+function revive(_: string, value: { array?: keyof typeof ARRAYS; base64?: string } | null): unknown {
+  if (typeof value?.base64 !== 'string') return value;
+  return new ARRAYS[value.array!](Uint8Array.from(fromBase64(value.base64)).buffer);
+}

@@ -1,0 +1,85 @@
+// Answers the notebook's quick questions, always on Wasm: they are too small to repay a trip to the GPU.
+import { selectBackend } from '../../compute/backend.ts';
+import { embed } from '../../features/embeddings.ts';
+import { embeddingsOf } from '../../models/craft/stages.ts';
+import { Study } from '../../models/study.ts';
+import type { Run } from '../record.ts';
+import { checkSize, openStudy } from '../run.ts';
+import { parseSettings, type Settings } from '../settings.ts';
+import { Shelf, type Source } from '../source.ts';
+import { around, nearestStocks, structureOn, topFiveTimeline } from './geometry.ts';
+import { openInside } from './inside.ts';
+import { layOut, type StockMap } from './map.ts';
+import { viewTokens } from './tokens.ts';
+
+const MAP_STOCKS = 600;
+/** Embeddings fit nothing, so they need no split. */
+const NO_SPLIT = { train: 0, validation: 0, test: 0, end: 0 };
+
+type Asked = Partial<Settings>;
+
+export class Explorer {
+  private readonly shelf = new Shelf();
+  private inspected?: { id: string; look: ReturnType<typeof openInside> };
+
+  open(source: Source, onProgress?: (fraction: number) => void) {
+    return this.shelf.openOrAsk(source, onProgress);
+  }
+
+  /** What the page needs to know of a market that is not the one on show. */
+  async describe(source: Source) {
+    const { market, hash } = await this.shelf.open(source);
+    return { hash, name: market.name, simulated: market.simulated, dates: market.dates, symbols: market.symbols };
+  }
+
+  async tokens(source: Source, asked: Asked) {
+    return viewTokens(openStudy(await this.market(source), parseSettings(asked)));
+  }
+
+  async tokenCounts(source: Source, asked: Asked) {
+    return (await this.tokens(source, asked)).counts;
+  }
+
+  async nearest(source: Source, asked: Asked, stock: number, day: number) {
+    const { history, settings } = await this.study(source, asked);
+    return nearestStocks(history, settings, stock, day);
+  }
+
+  async timeline(source: Source, asked: Asked, stock: number, rows: number) {
+    const study = await this.study(source, asked);
+    checkSize(study.market);
+    return topFiveTimeline(await embeddingsOf(study), stock, rows);
+  }
+
+  async structure(source: Source, asked: Asked, picked: number[], day: number) {
+    const { history, settings } = await this.study(source, asked);
+    return structureOn(history, settings, picked, day);
+  }
+
+  async map(source: Source, asked: Asked, picked: number[], day: number, previous?: StockMap) {
+    const { history, settings } = await this.study(source, asked);
+    const embeddings = await embed(history, settings, day, day + 1);
+    const map = layOut(
+      embeddings,
+      around(embeddings, picked, MAP_STOCKS).sort((a, b) => a - b),
+      previous,
+    );
+    const nearest = await Promise.all(picked.map((stock) => nearestStocks(history, settings, stock, day)));
+    return { ...map, day, picked, nearest };
+  }
+
+  async inside(source: Source, id: string, run: Run, symbol: string, date: string) {
+    const market = await this.market(source);
+    if (this.inspected?.id !== id) this.inspected = { id, look: openInside(market, run) };
+    return (await this.inspected.look)(symbol, date);
+  }
+
+  private async market(source: Source) {
+    await selectBackend('wasm');
+    return (await this.shelf.open(source)).market;
+  }
+
+  private async study(source: Source, asked: Asked) {
+    return new Study(await this.market(source), parseSettings({ w: 2, ...asked }), NO_SPLIT);
+  }
+}

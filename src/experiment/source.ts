@@ -1,0 +1,61 @@
+// Where prices come from, as a value that is cheap to send to a worker, which then reads them itself.
+import { InputError } from '../common/errors.ts';
+import { hashMarket } from '../market/hash.ts';
+import type { Market } from '../market/market.ts';
+import {
+  readMarketOrAsk,
+  type InputFile,
+  type Question,
+  type ReadOptions,
+  type ReadReport,
+} from '../market/read/index.ts';
+import { simulateMarket, type Simulation } from '../market/simulate.ts';
+
+/** Sources with one `key` give one market. */
+export type Source = { key: string } & ({ simulation: Simulation } | { files: InputFile[]; options: ReadOptions });
+
+export interface Opened {
+  market: Market;
+  hash: string;
+  /** A simulated market has none. */
+  report?: ReadReport;
+}
+
+/** Markets beyond the latest are forgotten once they hold this many cells in all. */
+const KEPT_CELLS = 3_000_000;
+
+/** Keeps the last few markets, and with them their cached stages. */
+export class Shelf {
+  private readonly kept = new Map<string, Opened>();
+
+  async openOrAsk(source: Source, onProgress?: (fraction: number) => void): Promise<Opened | { question: Question }> {
+    const loaded =
+      this.kept.get(source.key) ??
+      ('simulation' in source
+        ? { market: simulateMarket(source.simulation) }
+        : await readMarketOrAsk(source.files, source.options, onProgress));
+    if ('question' in loaded) return loaded;
+    const opened = 'hash' in loaded ? (loaded as Opened) : { ...loaded, hash: await hashMarket(loaded.market) };
+
+    this.kept.delete(source.key);
+    let cells = opened.market.closes.length;
+    for (const [key, { market }] of [...this.kept].reverse()) {
+      if ((cells += market.closes.length) > KEPT_CELLS) this.kept.delete(key);
+    }
+    this.kept.set(source.key, opened);
+    return opened;
+  }
+
+  async open(source: Source): Promise<Opened> {
+    const opened = await this.openOrAsk(source);
+    if ('question' in opened)
+      throw new InputError(`${opened.question.file}: ${opened.question.text} Open it in the Data section first.`);
+    return opened;
+  }
+}
+
+export function withBars(source: Source): Source {
+  return 'files' in source
+    ? { ...source, key: `${source.key} bars`, options: { ...source.options, bars: true } }
+    : source;
+}

@@ -1,0 +1,74 @@
+// Files that the user brings, by a button or a drop.
+import { createSHA256 } from 'hash-wasm';
+import { sum } from '../../common/arrays.ts';
+import { messageOf } from '../../common/errors.ts';
+import { BUNDLE_EXTENSION } from '../../experiment/bundle.ts';
+import { checkBytes } from '../../market/read/limits.ts';
+import { data } from '../state/data.svelte.ts';
+import { library } from '../state/library.svelte.ts';
+import { defaultChoice } from '../state/link.ts';
+import { view } from '../state/view.svelte.ts';
+import { openBundle } from '../train/bundles.ts';
+
+/** Returns the section that shows the outcome. */
+export async function addFiles(files: File[]): Promise<string> {
+  if (files.every(({ name }) => name.endsWith(BUNDLE_EXTENSION))) {
+    for (const file of files) await openBundle(file);
+    return 'train';
+  }
+  try {
+    data.progress = 0;
+    checkBytes(sum(files.map(({ size }) => size)));
+    const hash = await createSHA256();
+    const copies = [];
+    for (const file of files.toSorted((a, b) => (a.name < b.name ? -1 : 1)))
+      copies.push(await copyOf(file, (bytes) => hash.update(bytes)));
+    // A file's name can be its stock's symbol, so it is part of what the files say.
+    const id = `own:${hash
+      .update(JSON.stringify(copies.map(({ name }) => name)))
+      .digest()
+      .slice(0, 12)}`;
+    const [first, ...others] = new Set(copies.map(({ name }) => name.split('/')[0]));
+    const name = others.length ? `${first} and ${others.length} more` : first;
+    await data.open(
+      view.data.data === id ? view.data : defaultChoice(id),
+      library.find(id) ?? { id, name, files: copies, options: {}, revision: 0 },
+    );
+  } catch (error) {
+    [data.problem, data.progress] = [messageOf(error), undefined];
+  }
+  return 'data';
+}
+
+/** A chosen file is only a pointer to the disk, and stops working when the original is changed or moved. */
+export async function copyOf(file: File, onBytes?: (bytes: Uint8Array) => void): Promise<File> {
+  const PIECE = 2 ** 22;
+  const pieces = [];
+  for (let from = 0; from < file.size; from += PIECE) {
+    const bytes = new Uint8Array(await file.slice(from, from + PIECE).arrayBuffer());
+    onBytes?.(bytes);
+    pieces.push(new Blob([bytes]));
+  }
+  return new File(pieces, file.name);
+}
+
+/** The files of a drop, with those of any folders under their relative paths. */
+export async function filesOfDrop({ items, files }: DataTransfer): Promise<File[]> {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  return entries.some((entry) => entry.isDirectory) ? (await Promise.all(entries.map(filesUnder))).flat() : [...files];
+}
+
+async function filesUnder(entry: FileSystemEntry): Promise<File[]> {
+  if (entry.name.startsWith('.')) return [];
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [new File([file], entry.fullPath.slice(1))];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const files: File[][] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (!batch.length) return files.flat();
+    files.push(...(await Promise.all(batch.map(filesUnder))));
+  }
+}

@@ -1,0 +1,30 @@
+// The same default run on two simulated markets: one with the planted signal, and one with none.
+import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
+import { describeSettings } from '../../experiment/wording.ts';
+import { defaultChoice } from '../state/link.ts';
+import { describe } from '../state/markets.svelte.ts';
+import { queue } from '../state/queue.svelte.ts';
+import { runs } from '../state/runs.svelte.ts';
+
+export const PAIR = [
+  { title: 'With the planted signal', choice: defaultChoice() },
+  { title: 'On a random walk', choice: { ...defaultChoice(), signal: 0 } },
+];
+
+export function pairHashes(): Promise<string[]> {
+  return Promise.all(PAIR.map(async ({ choice }) => (await describe(choice)).hash));
+}
+
+export async function runPair(): Promise<void> {
+  const hashes = await pairHashes();
+  await runs.ready;
+  const missing = PAIR.filter((_, index) => !runs.findListed(hashes[index], DEFAULT_SETTINGS));
+  queue.add(
+    missing.map(({ choice }) => ({
+      label: describeSettings(DEFAULT_SETTINGS),
+      purpose: 'run',
+      data: choice,
+      settings: DEFAULT_SETTINGS,
+    })),
+  );
+}

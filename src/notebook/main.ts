@@ -1,0 +1,6 @@
+import { mount } from 'svelte';
+import App from './App.svelte';
+import './styles/page.css';
+import './styles/controls.css';
+
+mount(App, { target: document.body });

@@ -1,0 +1,65 @@
+// The workers that do long work, and the backend that they use.
+import { messageOf } from '../../common/errors.ts';
+import type { Backend, BackendChoice } from '../../compute/backend.ts';
+import { Thread } from '../workers/thread.ts';
+import type { Trainer } from '../workers/trainer.ts';
+
+export const CORES = Math.min(8, navigator.hardwareConcurrency || 2);
+
+class Pool {
+  backend = $state.raw<Backend>();
+  problem = $state<string>();
+  /** Of one core, or of the GPU, on the default network. Known once `calibrate` has run. */
+  gflops = $state<number>();
+  private idle: Thread<Trainer>[] = [];
+  private choice?: BackendChoice;
+  private calibrating = false;
+
+  /** Lends a worker. One that failed may hold a broken heap or device, so it is not used again. */
+  async borrow<Result>(work: (thread: Thread<Trainer>) => Promise<Result>): Promise<Result> {
+    this.idle = this.idle.filter((thread) => thread.alive);
+    const thread = this.idle.pop() ?? new Thread<Trainer>('trainer');
+    try {
+      const result = await work(thread);
+      this.idle.push(thread);
+      return result;
+    } catch (error) {
+      thread.stop();
+      throw error;
+    }
+  }
+
+  /** Frees the memory of all workers but one. */
+  shrink(): void {
+    this.idle.splice(0, this.idle.length - 1).forEach((thread) => thread.stop());
+  }
+
+  /** Finds out what a choice gives, which for a GPU includes its self-check. */
+  async choose(choice: BackendChoice): Promise<void> {
+    this.choice = choice;
+    this.backend = this.problem = this.gflops = undefined;
+    const [backend, problem] = await this.borrow((thread) => thread.call((trainer) => trainer.backend(choice))).then(
+      (backend) => [backend, undefined] as const,
+      (error) => [undefined, messageOf(error)] as const,
+    );
+    if (this.choice === choice) [this.backend, this.problem] = [backend, problem];
+  }
+
+  async calibrate(): Promise<void> {
+    const { backend } = this;
+    if (!backend || this.gflops || this.calibrating) return;
+    this.calibrating = true;
+    const speed = await this.borrow((thread) =>
+      thread.call((trainer) => trainer.measure({ stocks: 32, days: 4 }, backend.name, 0.3, 1)),
+    ).catch(() => undefined);
+    this.calibrating = false;
+    if (this.backend === backend) this.gflops = speed?.gflops;
+  }
+
+  /** For this much work in all. Undefined until the device has been timed. */
+  secondsFor(flops: number): number | undefined {
+    return this.gflops && flops / (1e9 * this.gflops * (this.backend?.name === 'wasm' ? 0.9 * CORES : 1));
+  }
+}
+
+export const pool = new Pool();

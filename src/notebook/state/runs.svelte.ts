@@ -1,0 +1,112 @@
+import { identityOf, keyOf } from '../../experiment/key.ts';
+import type { Run } from '../../experiment/record.ts';
+import type { Settings } from '../../experiment/settings.ts';
+import { data } from './data.svelte.ts';
+import { couldNotSave, notify, notifyOf } from './notices.svelte.ts';
+import { savedRuns, savedWeights, type SavedRun } from './storage.ts';
+import { view } from './view.svelte.ts';
+
+class Runs {
+  /** Newest first. */
+  all = $state.raw<SavedRun[]>([]);
+  /** Those whose test scores may be shown. */
+  readonly listed = $derived(this.all.filter(({ purpose }) => purpose === 'run'));
+  /** The one that was picked, or else the newest on the market on show. */
+  readonly shown = $derived(
+    this.listed.find(({ id }) => id === view.page.run) ??
+      this.listed.find(({ run }) => run.data.hash === data.shown?.hash),
+  );
+  private readonly byIdentity = $derived(
+    Object.fromEntries(
+      this.all.toReversed().map((saved) => [identityOf(saved.run.data.hash, saved.run.settings), saved]),
+    ),
+  );
+  /** The weights of runs that could not be stored. */
+  private readonly unsaved: Record<string, Float32Array | undefined> = {};
+  /** Tells other tabs which run has changed. */
+  private readonly channel = new BroadcastChannel('craft-lab runs');
+
+  readonly ready = savedRuns.all().then(
+    ({ values, newer }) => {
+      this.all = values.sort((a, b) => b.created - a.created);
+      if (newer) notify(`${newer} saved runs come from a newer CRAFT Lab. They are kept, but cannot be shown here.`);
+    },
+    () => {}, // the library of datasets has said that there is no storage
+  );
+
+  constructor() {
+    this.channel.onmessage = async ({ data: id }) => this.replace(id, await savedRuns.get(id));
+  }
+
+  /** The newest run of this experiment, on either backend. */
+  find(dataHash: string, settings: Settings): SavedRun | undefined {
+    return this.byIdentity[identityOf(dataHash, settings)];
+  }
+
+  /** The same, unless only a sweep has run it. */
+  findListed(dataHash: string, settings: Settings): SavedRun | undefined {
+    const saved = this.find(dataHash, settings);
+    return saved?.purpose === 'run' ? saved : undefined;
+  }
+
+  /** A repeat of a run takes its place and keeps its name. Returns its id. */
+  async add(run: Run, details: Pick<SavedRun, 'name' | 'purpose' | 'data'>, origin = run.backend.name as string) {
+    const id = `${await keyOf(run.data.hash, run.settings)}-${origin}`;
+    const earlier = this.listed.find((saved) => saved.id === id);
+    const light = { ...run, training: run.training && { ...run.training, weights: new Float32Array(0) } };
+    const saved = {
+      id,
+      created: Date.now(),
+      ...details,
+      ...(earlier && { name: earlier.name, purpose: earlier.purpose }),
+      run: light,
+    };
+    try {
+      if (run.training) await savedWeights.set(id, run.training.weights);
+      await this.store(saved);
+      delete this.unsaved[id];
+    } catch (error) {
+      this.unsaved[id] = run.training?.weights;
+      couldNotSave(
+        'A finished run',
+        'It stays here until this tab is closed: export its bundle, or delete other runs.',
+      )(error);
+    }
+    this.replace(id, saved);
+    return id;
+  }
+
+  async update(saved: SavedRun, change: Partial<Pick<SavedRun, 'name' | 'purpose'>>): Promise<void> {
+    this.replace(saved.id, { ...saved, ...change });
+    if (!(saved.id in this.unsaved))
+      await this.store({ ...saved, ...change }).catch(couldNotSave('The change', 'Delete other runs.'));
+  }
+
+  async remove(id: string): Promise<void> {
+    this.replace(id, undefined);
+    await savedRuns
+      .delete(id)
+      .then(() => savedWeights.delete(id))
+      .catch(notifyOf);
+    this.channel.postMessage(id);
+  }
+
+  async withWeights({ id, run }: SavedRun): Promise<Run> {
+    if (!run.training) return run;
+    const weights = this.unsaved[id] ?? (await savedWeights.get(id));
+    if (!weights) throw new Error("This run's weights are no longer in the browser's storage. Run it again.");
+    return { ...run, training: { ...run.training, weights } };
+  }
+
+  private async store(saved: SavedRun): Promise<void> {
+    await savedRuns.set(saved.id, saved);
+    this.channel.postMessage(saved.id);
+  }
+
+  private replace(id: string, saved: SavedRun | undefined): void {
+    const others = this.all.filter((other) => other.id !== id);
+    this.all = saved ? [saved, ...others].sort((a, b) => b.created - a.created) : others;
+  }
+}
+
+export const runs = new Runs();

@@ -1,0 +1,81 @@
+// What the page keeps in IndexedDB. Each value is wrapped with the version of its format.
+import * as idb from 'idb-keyval';
+import type { Run } from '../../experiment/record.ts';
+import type { Settings } from '../../experiment/settings.ts';
+import type { InputFile, ReadOptions } from '../../market/read/index.ts';
+import type { Checkpoint } from '../../training/train.ts';
+import type { DataChoice } from './link.ts';
+
+const VERSION = 1;
+
+class Store<Value> {
+  private readonly store: idb.UseStore;
+
+  constructor(name: string) {
+    this.store = idb.createStore(`craft-lab ${name}`, name);
+  }
+
+  async get(key: string): Promise<Value | undefined> {
+    const found = await idb.get(key, this.store);
+    return found?.version === VERSION ? found.value : undefined;
+  }
+
+  /** Values from a newer release are left alone, and counted. */
+  async all(): Promise<{ values: Value[]; newer: number }> {
+    const found = await idb.values(this.store);
+    const values = found.filter(({ version }) => version === VERSION).map(({ value }) => value);
+    return { values, newer: found.length - values.length };
+  }
+
+  async set(key: string, value: Value): Promise<void> {
+    await idb.set(key, { version: VERSION, value }, this.store);
+  }
+
+  async delete(key: string): Promise<void> {
+    await idb.del(key, this.store);
+  }
+}
+
+export interface Dataset {
+  /** 'own:' and a hash of its bytes, 'zenodo:' and a market, or 'site:' and a file's name. */
+  id: string;
+  name: string;
+  /** The files as they came. The site's are fetched afresh on each visit. */
+  files?: InputFile[];
+  /** The answers to any questions, and the sector table and index. */
+  options: ReadOptions;
+  /** Changes whenever the options do. */
+  revision: number;
+  /** Present for one of the paper's own files. */
+  credit?: string;
+}
+
+/** A sweep's runs are kept out of every list that shows test scores. */
+export type Purpose = 'run' | 'sweep';
+
+export interface SavedRun {
+  id: string;
+  name: string;
+  created: number;
+  purpose: Purpose;
+  /** How to open its prices again, if it was made in this browser. */
+  data?: DataChoice;
+  /** Without its weights, which are stored apart and read only when they are needed. */
+  run: Run;
+}
+
+export interface SavedJob {
+  id: string;
+  label: string;
+  purpose: Purpose;
+  data: DataChoice;
+  settings: Settings;
+  created: number;
+}
+
+export const datasets = new Store<Dataset>('datasets');
+export const savedRuns = new Store<SavedRun>('runs');
+export const savedWeights = new Store<Float32Array>('weights');
+export const savedJobs = new Store<SavedJob>('jobs');
+/** By job, with the hash of its prices. */
+export const checkpoints = new Store<{ hash: string; checkpoint: Checkpoint }>('checkpoints');

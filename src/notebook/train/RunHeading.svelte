@@ -1,0 +1,24 @@
+<!-- Names the run that a section shows, and says if the controls have moved on since. -->
+<script lang="ts">
+  import { identityOf } from '../../experiment/key.ts';
+  import { parseSettings } from '../../experiment/settings.ts';
+  import { provenance } from '../../experiment/wording.ts';
+  import { data } from '../state/data.svelte.ts';
+  import type { SavedRun } from '../state/storage.ts';
+  import { attempt, view } from '../state/view.svelte.ts';
+
+  const { saved }: { saved: SavedRun } = $props();
+  const { run } = $derived(saved);
+  const current = $derived(
+    attempt(() => identityOf(data.shown!.hash, parseSettings({ ...view.settings, seed: run.settings.seed }))).value,
+  );
+</script>
+
+<div class="row">
+  <b>{saved.name}</b>
+  <span class="soft">on {run.data.name}</span>
+  <span class={['tag', { warn: run.data.simulated }]}>{provenance(run.data)}</span>
+  {#if current !== identityOf(run.data.hash, run.settings)}
+    <span class="tag bad">stale: the data or settings have changed</span>
+  {/if}
+</div>

@@ -1,0 +1,24 @@
+import { range } from '../../common/arrays.ts';
+import { parseSettings, type Settings } from '../../experiment/settings.ts';
+import { describeSettings } from '../../experiment/wording.ts';
+import { entryOf } from '../../models/catalogue.ts';
+import { data } from '../state/data.svelte.ts';
+import { queue, type Job } from '../state/queue.svelte.ts';
+import { view } from '../state/view.svelte.ts';
+
+/** The runs that the controls ask for, one for each seed. Throws an InputError if they hold a bad value. */
+export function plannedRuns(): Settings[] {
+  const settings = parseSettings({ ...view.settings });
+  const seeds = entryOf(settings.model).kind === 'rule' ? 1 : view.page.seeds;
+  return range(0, seeds).map((offset) => parseSettings({ ...settings, seed: settings.seed + offset }));
+}
+
+export function startRuns(): Job[] {
+  const { choice, hash } = data.shown!;
+  const jobs = queue.add(
+    plannedRuns().map((settings) => ({ label: describeSettings(settings), purpose: 'run', data: choice, settings })),
+  );
+  for (const job of jobs) job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
+  navigator.storage?.persist(); // otherwise a browser that is short of space may drop saved runs
+  return jobs;
+}

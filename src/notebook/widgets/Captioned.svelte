@@ -1,0 +1,69 @@
+<!-- The frame of a figure or a table: its title, where its numbers come from, its exports and its caption. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { provenance } from '../../experiment/wording.ts';
+  import { data } from '../state/data.svelte.ts';
+  import { notifyOf } from '../state/notices.svelte.ts';
+
+  interface Props {
+    title: string;
+    /** Where the numbers come from. By default, the market on show. */
+    source?: string;
+    id?: string;
+    /** By label. Each gets the title with its source. */
+    exports: Record<string, (heading: string) => unknown>;
+    children: Snippet;
+    caption?: Snippet;
+  }
+  const { title, source, id, exports, children, caption }: Props = $props();
+  const origin = $derived(source ?? provenance(data.shown!.market));
+</script>
+
+<figure {id}>
+  <div class="head">
+    <h3>{title}</h3>
+    <span class={['tag', { warn: origin.includes('simulated') }]}>{origin}</span>
+    <span class="exports">
+      {#each Object.entries(exports) as [label, save] (label)}
+        <button
+          class="quiet"
+          title="Save as {label}"
+          onclick={() => Promise.resolve(save(`${title} (${origin})`)).catch(notifyOf)}
+        >
+          {label}
+        </button>
+      {/each}
+    </span>
+  </div>
+  {@render children()}
+  {#if caption}<figcaption class="soft">{@render caption()}</figcaption>{/if}
+</figure>
+
+<style>
+  figure {
+    min-width: 0;
+    margin: 0.5rem 0 0;
+  }
+  .head {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.1rem 0.5rem;
+    align-items: baseline;
+    margin-bottom: 0.35rem;
+  }
+  h3 {
+    min-width: 0;
+    margin: 0;
+    font-size: 0.92rem;
+    font-weight: 600;
+  }
+  .exports {
+    display: flex;
+    margin-left: auto;
+  }
+  figcaption {
+    max-width: 52rem;
+    margin-top: 0.4rem;
+    font-size: 0.82rem;
+  }
+</style>

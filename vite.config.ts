@@ -1,0 +1,49 @@
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { fileURLToPath } from 'node:url';
+import { defineConfig, type Plugin } from 'vite';
+import { VitePWA } from 'vite-plugin-pwa';
+import { assemblyScript } from './scripts/assemblyscript.ts';
+import { leanTensorFlow } from './scripts/lean-tensorflow.ts';
+import { listFolder } from './src/cli/listing.ts';
+import { SERVED_LIST } from './src/market/served.ts';
+
+/** Tells the page which files public/datasets holds. */
+function datasetList(): Plugin {
+  const list = () => JSON.stringify(listFolder(fileURLToPath(new URL('public/datasets', import.meta.url))));
+  return {
+    name: 'dataset-list',
+    configureServer: (server) => void server.middlewares.use(`/${SERVED_LIST}`, (_, response) => response.end(list())),
+    generateBundle() {
+      this.emitFile({ type: 'asset', fileName: SERVED_LIST, source: list() });
+    },
+  };
+}
+
+export default defineConfig({
+  base: './',
+  plugins: [
+    svelte({ configFile: false }),
+    assemblyScript(),
+    datasetList(),
+    VitePWA({
+      registerType: 'autoUpdate',
+      injectRegister: 'script-defer',
+      manifest: false,
+      workbox: {
+        globPatterns: ['index.html', 'assets/*.{js,css,wasm,woff2,svg}'],
+        navigateFallback: null,
+        skipWaiting: true,
+        clientsClaim: true,
+        runtimeCaching: [
+          {
+            urlPattern: ({ sameOrigin, url }) => sameOrigin && /\/datasets\/[^/]+$/.test(url.pathname),
+            handler: 'NetworkFirst',
+          },
+        ],
+      },
+    }),
+  ],
+  define: { global: 'globalThis' }, // plotly.js's sources expect Node's name for it
+  worker: { format: 'es', plugins: () => [assemblyScript(), leanTensorFlow()] },
+  build: { target: 'es2022', chunkSizeWarningLimit: 1500, rolldownOptions: { checks: { bundlerTimings: false } } },
+});
