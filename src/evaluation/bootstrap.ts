@@ -54,14 +54,18 @@ export function skillTest(days: Confusion[], resampling?: Resampling): Test | nu
   const total = sizeOf(counts);
   const [went, said] = [upRate(counts), (counts.tp + counts.fp) / total];
   const extraRises = scored.map((day) => day.tp + day.fn - went * sizeOf(day));
+  const memory = Math.min(MEMORY_DAYS, Math.floor(scored.length / 3));
   const products = scored.map(({ tp, tn, fp, fn }, day) => {
     const product = (1 - said) * (tp * (1 - went) - fp * went) + said * (tn * went - fn * (1 - went));
     // Calls are made from earlier outcomes, which are also in the mean `went`. Left alone, that flatters a model that
-    // bets on reversal. This puts back what centring took out.
+    // bets on reversal. This puts back what centring took out, allowing for its own sums being centred too.
     const extraCalls = tp + fp - said * sizeOf(scored[day]);
-    return product + (extraCalls * sum(extraRises.slice(Math.max(0, day - MEMORY_DAYS), day))) / total;
+    const remembered = sum(extraRises.slice(Math.max(0, day - memory), day));
+    return product + (extraCalls * remembered) / (total * (1 - memory / scored.length));
   });
-  return meanTest(products, (t) => t, resampling);
+  const found = redrawMean(products, resampling);
+  // A few months tell little of the skew, so the p-value is the larger of those with and without it.
+  return found && { statistic: found.statistic, p: Math.max(found.above, found.beyond / 2) };
 }
 
 /** Each day's error rate of A less that of B, for two series on the same stock-days. */
@@ -71,15 +75,15 @@ export function lossDifferences(a: Confusion[], b: Confusion[]): number[] {
 
 /** Whether the mean of `lossDifferences` is 0. A statistic below 0 favours A. Two-sided. */
 export function differenceTest(differences: number[], resampling?: Resampling): Test | null {
-  return meanTest(differences, Math.abs, resampling);
+  const found = redrawMean(differences, resampling);
+  return found && { statistic: found.statistic, p: found.beyond };
 }
 
-/** Each redrawn mean is divided by its own standard error: plain percentiles raise too many alarms on a few months. */
-function meanTest(
-  series: number[],
-  extremity: (t: number) => number,
-  { seed = 0, resamples = 1999 }: Resampling = {},
-): Test | null {
+/**
+ * The t statistic of a mean, and the shares of redrawn ones that are as high, and as far from 0. Each redrawn mean is
+ * divided by its own standard error, which matters on a test period of a few months.
+ */
+function redrawMean(series: number[], { seed = 0, resamples = 1999 }: Resampling = {}) {
   const [days, length, centre] = [series.length, blockLength(series.length), mean(series)];
   const error = days >= LEAST_DAYS && neweyWestError(series, length - 1);
   if (!error) return null;
@@ -88,7 +92,7 @@ function meanTest(
   const blocks = series.map((_, start) => sum(wrapped.slice(start, start + length)) - length * centre);
 
   const [random, count] = [new Random(seed), Math.round(days / length)];
-  let asExtreme = 0;
+  let [above, beyond] = [1, 1];
   for (let draw = 0; draw < resamples; draw++) {
     let [total, squares] = [0, 0];
     for (let i = 0; i < count; i++) {
@@ -96,7 +100,9 @@ function meanTest(
       total += block;
       squares += block * block;
     }
-    if (!(extremity(total / Math.sqrt(squares - (total * total) / count)) < extremity(statistic))) asExtreme++;
+    const redrawn = total / Math.sqrt(squares - (total * total) / count);
+    if (!(redrawn < statistic)) above++;
+    if (!(Math.abs(redrawn) < Math.abs(statistic))) beyond++;
   }
-  return { statistic, p: (1 + asExtreme) / (1 + resamples) };
+  return { statistic, above: above / (1 + resamples), beyond: beyond / (1 + resamples) };
 }
