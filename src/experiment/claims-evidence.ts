@@ -4,7 +4,15 @@ import { count } from '../market/read/limits.ts';
 import { DATE_PRESETS, periodOf, REGIMES, type DatePreset, type Regime } from '../market/split.ts';
 import { entryOf, MODEL_NAMES, type ModelName } from '../models/catalogue.ts';
 import { describeVariant } from './compare-rows.ts';
-import { compareRuns, groupBy, paperTrading, rowKey, type ComparedRun, type Setting } from './compare.ts';
+import {
+  compareRuns,
+  describePeriod,
+  groupBy,
+  paperTrading,
+  rowKey,
+  type ComparedRun,
+  type Setting,
+} from './compare.ts';
 import type { Neighbourhood } from './neighbours.ts';
 import type { Run } from './record.ts';
 import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
@@ -86,6 +94,7 @@ export class Evidence {
   readonly missingFacts: MissingFact[] = [];
   readonly differences = new Set<string>();
   readonly seeds: number[];
+  private readonly hashes = new Map<string, string | undefined>();
 
   constructor(
     readonly inputs: ClaimInputs,
@@ -130,13 +139,11 @@ export class Evidence {
   /** The presets reach back to 2008, and so may be run on other prices of the same name. */
   private hashAt({ market, period }: Place): string | undefined {
     const stated = period in REGIMES ? this.inputs.markets?.[market]?.hash : undefined;
-    const { testFrom, testTo } = PERIODS[period];
     const isHere = ({ data, settings }: ClaimRun) =>
-      settings.testFrom === testFrom &&
-      settings.testTo === testTo &&
-      !data.simulated &&
-      marketKeyOf(data.name) === market;
-    return stated ?? this.inputs.runs.findLast(isHere)?.data.hash;
+      !data.simulated && marketKeyOf(data.name) === market && describePeriod(settings) === PERIODS[period].label;
+    const key = `${market} ${period}`;
+    if (!this.hashes.has(key)) this.hashes.set(key, stated ?? this.inputs.runs.findLast(isHere)?.data.hash);
+    return this.hashes.get(key);
   }
 
   private noteStandIn(market: MarketKey): void {
