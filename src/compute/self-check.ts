@@ -3,7 +3,17 @@ import { Adam } from './adam.ts';
 import { seededDropout } from './dropout.ts';
 import { flatten } from './flat.ts';
 import { kernels } from './kernels.ts';
-import { addNorm, attention, crossEntropy, feedForward, linear } from './ops/index.ts';
+import {
+  addNorm,
+  attention,
+  contract,
+  crossEntropy,
+  feedForward,
+  linear,
+  markLargest,
+  pointwise,
+  recurrent,
+} from './ops/index.ts';
 import * as tf from './tf.ts';
 
 const TOLERANCE = 1e-3;
@@ -25,19 +35,27 @@ export async function probe(): Promise<Probe> {
     const x = noise(rows, d);
     const labels = tf.tensor(Int32Array.from({ length: rows }, () => random.below(d + 1) - 1));
     const dropout = seededDropout(0.25, 1);
-    const loss = (qkv: tf.Tensor, norm: tf.Tensor, expand: tf.Tensor, contract: tf.Tensor) => {
+    const loss = (qkv: tf.Tensor, norm: tf.Tensor, expand: tf.Tensor, narrow: tf.Tensor) => {
       const mixed = attention(linear(x, qkv), { heads: 2, length: 5, causal: true, mask: dropout() });
-      return crossEntropy(feedForward(addNorm(x, mixed, norm, dropout()), expand, contract, dropout()), labels, 1);
+      return crossEntropy(feedForward(addNorm(x, mixed, norm, dropout()), expand, narrow, dropout()), labels, 1);
     };
     const weights = [noise(d + 1, 3 * d), noise(2, d), noise(d + 1, 2 * d), noise(2 * d + 1, d)];
     const gradient = flatten(tf.grads(loss)(weights));
     optimiser.step(noise(64), 1);
 
+    const sequential = (lstm: tf.Tensor, gru: tf.Tensor, along: tf.Tensor) => {
+      const lower = recurrent(linear(x, lstm), lstm, { cell: 'lstm', length: 5 });
+      const upper = recurrent(linear(lower, gru), gru, { cell: 'gru', length: 5 });
+      return crossEntropy(pointwise('gelu', contract('t u, su d -> st d', along, upper), dropout()), labels, 1);
+    };
+    const recurrence = flatten(tf.grads(sequential)([noise(d + 1, 4 * d), noise(d + 1, 3 * d), noise(5, 5)]));
+
     const nearest = kernels().empty([rows], 'int32');
     kernels().argMaxLinear(x, weights[0], nearest);
     const vectors = kernels().empty([1, d, 2]);
     kernels().rollingSvd(noise(12, d), tf.ones([1, d]), vectors, { span: 12, rank: 2, flat: 0 });
-    return { gradient, 'Adam step': tf.clone(optimiser.weights), codebook: nearest, SVD: vectors };
+    const step = tf.clone(optimiser.weights);
+    return { gradient, recurrence, 'Adam step': step, ranking: markLargest(x, 3), codebook: nearest, SVD: vectors };
   });
 
   const values: Probe = {};

@@ -22,6 +22,8 @@ export interface Learner {
   network(settings: ModelSettings): Network;
   /** How its authors train it. */
   paperRecipe(settings: ModelSettings): Recipe;
+  /** Multiplies the fast recipe's learning rate. 1 by default. */
+  fastRateFactor?(settings: ModelSettings): number;
 }
 
 /** A row for each cell, made from that day and earlier ones. A sample's window is its stock's last L rows. */

@@ -10,6 +10,8 @@ import { sizeOf, type Group } from './pieces.ts';
 const PIECE_FLOATS = { wasm: 160_000, webgpu: 2 ** 24 };
 /** WebGPU's default limit on a buffer that a shader reads. */
 const MOST_FLOATS = 2 ** 25;
+/** A batch that cannot be cut holds some 30 tensors of that width at once, and Wasm's heap ends at 4 GB. */
+const MOST_UNCUT_FLOATS = 2e7;
 
 export interface PieceSizes {
   /** The most samples in a piece of more than one group. */
@@ -20,7 +22,8 @@ export interface PieceSizes {
 
 /** For batches of up to `batch` samples, in a market of this many stocks. */
 export function pieceSizes(network: Network, batch: number, stocks: number): PieceSizes {
-  const whole = network.batchStatistics ? batch : network.crossStock ? stocks : LOOSE_GROUP;
+  if (network.batchStatistics) return wholeBatches(network, batch);
+  const whole = network.crossStock ? stocks : LOOSE_GROUP;
   const most = Math.floor(MOST_FLOATS / network.widest);
   if (whole > most) {
     throw new InputError(
@@ -28,10 +31,18 @@ export function pieceSizes(network: Network, batch: number, stocks: number): Pie
         'Keep fewer stocks, or choose a smaller network.',
     );
   }
-  if (network.batchStatistics) return { capacity: Math.max(batch, LOOSE_GROUP) };
   if (tf.getBackend() === 'wasm') return { capacity: Math.floor(PIECE_FLOATS.wasm / network.widest) };
   const capacity = Math.min(batch, Math.floor(PIECE_FLOATS.webgpu / network.widest));
   return { capacity, padded: capacity };
+}
+
+function wholeBatches(network: Network, batch: number): PieceSizes {
+  const most = Math.floor(MOST_UNCUT_FLOATS / network.widest);
+  if (batch <= most) return { capacity: Math.max(batch, LOOSE_GROUP) };
+  throw new InputError(
+    `This network takes each batch whole, up to ${most} stock-days at its size, and this run's have ${batch}. ` +
+      'Put fewer days in a batch (--batch-days), keep fewer stocks, or choose a smaller network.',
+  );
 }
 
 /** Runs of whole groups: as few as fit on a GPU, and otherwise a power of two of them, which threads share evenly. */

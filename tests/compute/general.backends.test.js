@@ -106,6 +106,19 @@ onEveryBackend('general ops', () => {
     );
   });
 
+  test.each(cases(3))('slices and joins of matrices, case $seed', ({ upTo }) => {
+    const [rows, left, right] = [2 + upTo(60), 1 + upTo(20), 1 + upTo(40)];
+    const cut = (a, b) => tf.concat([a, b, a], 1).slice([1, left - 1], [rows - 2, -1]);
+    return expectSame(
+      [
+        [rows, left],
+        [rows, right],
+      ],
+      cut,
+      cut,
+    );
+  });
+
   test('the largest numbers of each row are marked, and the earlier one wins a tie', async () => {
     const x = tf.tensor([
       [3, -1, 7, 0, 5],

@@ -1,16 +1,10 @@
 import type { Mask } from '../dropout.ts';
-import {
-  FUNCTIONS,
-  replaceStockKernel,
-  type Attention,
-  type Kernels,
-  type NormTensors,
-  type Recurrent,
-} from '../kernels.ts';
+import { FUNCTIONS, type Attention, type Kernels, type NormTensors, type Recurrent } from '../kernels.ts';
 import * as tf from '../tf.ts';
 import { contract } from './contract.ts';
 import type { WasmModule } from './module.ts';
 import { product } from './product.ts';
+import { hastenStockKernels } from './stock.ts';
 
 export function wasmKernels(wasm: WasmModule): Kernels {
   const { backend, call } = wasm;
@@ -19,16 +13,7 @@ export function wasmKernels(wasm: WasmModule): Kernels {
   const normed = (tensors: NormTensors) => at(tensors.x, tensors.update, tensors.affine);
   const twoRows = (x: tf.Tensor) => wasm.scratch(2 * (x.shape[1]! + 4));
 
-  // The tape clones every tensor that it saves, and the stock clone copies. Tensors are shared instead, as on WebGPU.
-  replaceStockKernel({
-    kernelName: tf.Identity,
-    backendName: 'wasm',
-    kernelFunc: ({ inputs }) => {
-      const { dataId, shape, dtype } = inputs.x!;
-      backend.incRef(dataId);
-      return { dataId, shape, dtype };
-    },
-  });
+  hastenStockKernels(wasm);
 
   function attention(qkv: tf.Tensor, dOut: tf.Tensor | undefined, result: tf.Tensor, spec: Attention): void {
     const [rows, columns] = qkv.shape;

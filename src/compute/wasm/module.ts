@@ -15,6 +15,7 @@ type Export =
   | 'attentionScratch'
   | 'columnSums'
   | 'contract'
+  | 'copyBlock'
   | 'crossEntropy'
   | 'gatedProduct'
   | 'gemm'

@@ -1,11 +1,11 @@
-import { contract, linear, markLargest, rearrange } from '../../compute/ops/index.ts';
+import { compose, contract, markLargest, rearrange } from '../../compute/ops/index.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Network } from '../contract.ts';
 import { table } from '../layers.ts';
 import { LOOK_BACK } from '../recurrent/returns.ts';
 import { decompositionNetwork } from './decomposition.ts';
 import { DECODED } from './embedding.ts';
-import { headsOf, mixer, type Heads, type Size } from './parts.ts';
+import { headsOf, mixer, sequenceOf, type Heads, type Mixer, type Sequence, type Size } from './parts.ts';
 
 /** Added to the lags that are not chosen, so that a softmax gives them nothing. */
 const EXCLUDED = -1e30;
@@ -36,13 +36,16 @@ export function autoformer(size: Size): Network {
     parameters: { encoder: [mixer(d), mixer(d)], decoder: mixer(d), cross: mixer(d) },
     positional: false,
     batchStatistics: true,
-    mixers: ({ encoder, decoder, cross }, { training }) => ({
-      encoder: (x, layer) => linear(long(headsOf(encoder[layer], x), training), encoder[layer].out),
-      decoder: (y) => linear(short(headsOf(decoder, y), training), decoder.out),
-      cross(y, memory) {
-        const kept = contract('t u, su d -> st d', FIRST_ROWS(), memory);
-        return linear(short(headsOf(cross, y, kept), training), cross.out);
-      },
-    }),
+    mixers({ encoder, decoder, cross }, { training }) {
+      // The core takes weighted means of whole rows, so the output layer may come before it, joined to the values'.
+      const heads = (weights: Mixer, x: Sequence, memory?: Sequence) =>
+        headsOf({ ...weights, value: compose(weights.value, weights.out) }, x, memory);
+      const firstRows = (memory: tf.Tensor) => sequenceOf(contract('t u, su d -> st d', FIRST_ROWS(), memory));
+      return {
+        encoder: (x, layer) => long(heads(encoder[layer], x), training),
+        decoder: (y) => short(heads(decoder, y), training),
+        cross: (y, memory) => short(heads(cross, sequenceOf(y), firstRows(memory)), training),
+      };
+    },
   });
 }

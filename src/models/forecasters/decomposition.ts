@@ -6,7 +6,7 @@ import { movingMean, table } from '../layers.ts';
 import { dense, matrix, norm, type Parameters, type Weights } from '../parameters.ts';
 import { LOOK_BACK } from '../recurrent/returns.ts';
 import { DECODED, embedding, encoderRow, readWindows } from './embedding.ts';
-import { calibration, movementFrom, type Size } from './parts.ts';
+import { calibration, movementFrom, sequenceOf, type Sequence, type Size } from './parts.ts';
 
 const TREND_WIDTH = 25;
 
@@ -27,8 +27,8 @@ const along = (rows: () => tf.Tensor, x: tf.Tensor) => contract('t u, su d -> st
 
 /** The three places of a mixer. Each maps [S·rows, d] to the same shape. */
 export interface Mixers {
-  encoder(x: tf.Tensor, layer: number): tf.Tensor;
-  decoder(y: tf.Tensor): tf.Tensor;
+  encoder(x: Sequence, layer: number): tf.Tensor;
+  decoder(y: Sequence): tf.Tensor;
   cross(y: tf.Tensor, memory: tf.Tensor): tf.Tensor;
 }
 
@@ -65,18 +65,19 @@ export function decompositionNetwork<P>({ d, inner }: Size, mixing: Mixing<P>): 
 
       let x = encoding.apply(encoder.embed, returns, calendar, dropout());
       encoder.layers.forEach((weights, layer) => {
-        x = along(ENCODER_SEASON, plus(x, mix.encoder(x, layer)));
-        x = along(ENCODER_SEASON, fed(x, weights));
+        const mixed = along(ENCODER_SEASON, plus(x.rows, mix.encoder(x, layer)));
+        x = sequenceOf(along(ENCODER_SEASON, fed(mixed, weights)));
       });
-      const memory = along(CENTRED, layerNorm(x, encoder.norm));
+      const memory = along(CENTRED, layerNorm(x.rows, encoder.norm));
 
-      let y = decoding.apply(decoder.embed, contract('s u, t u -> s t', returns, START()), decoderCalendar, dropout());
+      const latest = contract('s u, t u -> s t', returns, START());
+      const start = decoding.apply(decoder.embed, latest, decoderCalendar, dropout());
       const trends: tf.Tensor[] = [];
       const season = (whole: tf.Tensor) => {
         trends.push(along(LAST_TREND_TAPS, whole));
         return along(DECODER_SEASON, whole);
       };
-      y = season(plus(y, mix.decoder(y)));
+      let y = season(plus(start.rows, mix.decoder(start)));
       y = season(plus(y, mix.cross(y, memory)));
       y = season(fed(y, decoder.ffn));
 

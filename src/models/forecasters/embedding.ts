@@ -1,11 +1,12 @@
 // From a window of returns and dates to the rows that an encoder and a decoder start from.
 import type { Mask } from '../../compute/dropout.ts';
-import { contract, drop, project, rearrange } from '../../compute/ops/index.ts';
+import { compose, contract, drop, linear, rearrange } from '../../compute/ops/index.ts';
 import * as tf from '../../compute/tf.ts';
 import { positions, table } from '../layers.ts';
 import { matrix, Parameter, type Weights } from '../parameters.ts';
 import { LOOK_BACK } from '../recurrent/returns.ts';
 import { CALENDAR } from './inputs.ts';
+import { sequenceOf, type Sequence } from './parts.ts';
 
 /** A decoder's rows: the last ten days, then the day to forecast. */
 export const DECODED = 11;
@@ -47,11 +48,18 @@ export function embedding(length: number, d: number, { positional }: { positiona
     calendar: matrix(CALENDAR, d),
   };
   const [neighbours, encoding] = [taps(length, 1), positions(length, d)];
+  const places = table(length, length, (row, column) => row === column);
 
-  function apply(weights: Weights<typeof parameters>, values: tf.Tensor, calendar: tf.Tensor, mask: Mask) {
-    const unfolded = tf.reshape(contract('s u, j u -> s j', values, neighbours()), [-1, 3]);
-    const rows = project(tf.concat([unfolded, calendar], 1), tf.concat([weights.values, weights.calendar]));
-    return drop(positional ? tf.add(rows, rearrange('t d -> st d', encoding(), { s: values.shape[0] })) : rows, mask);
+  function apply(weights: Weights<typeof parameters>, values: tf.Tensor, calendar: tf.Tensor, mask: Mask): Sequence {
+    // It is one dense layer, in which PE is the weights of inputs that mark each row's place.
+    const inputs = [tf.reshape(contract('s u, j u -> s j', values, neighbours()), [-1, 3]), calendar];
+    if (positional) inputs.push(rearrange('t u -> st u', places(), { s: values.shape[0] }));
+    const narrow = tf.concat(inputs, 1);
+    const affine = tf.concat([weights.values, weights.calendar, ...(positional ? [encoding()] : []), tf.zeros([1, d])]);
+    const rows = linear(narrow, affine);
+    // With no dropout between them, the next layer reads the narrow inputs: the same function for less work.
+    if (mask.scale === 1) return { rows, through: (layer) => linear(narrow, compose(affine, layer)) };
+    return sequenceOf(drop(rows, mask));
   }
   return { parameters, apply };
 }

@@ -21,8 +21,8 @@ export function fedformer(size: Size): Network {
     },
     positional: true,
     mixers: ({ encoder: { layers, spectral }, decoder, cross }) => ({
-      encoder: (x, layer) => linear(long(linear(x, layers[layer].query), spectral), layers[layer].out),
-      decoder: (y) => linear(short(linear(y, decoder.query), decoder.spectral), decoder.out),
+      encoder: (x, layer) => linear(long(x.through(layers[layer].query), spectral), layers[layer].out),
+      decoder: (y) => linear(short(y.through(decoder.query), decoder.spectral), decoder.out),
       cross: (y, memory) =>
         linear(recall(linear(y, cross.query), linear(memory, cross.key), cross.spectral), cross.out),
     }),

@@ -1,4 +1,5 @@
 import type { Learner, Models, Network } from '../contract.ts';
+import { rateForSize } from '../layers.ts';
 import { autoformer } from './autoformer.ts';
 import { fedformer } from './fedformer.ts';
 import { informer } from './informer.ts';
@@ -10,6 +11,7 @@ const learner = (network: (size: Size) => Network, inputs: Learner['inputs']): L
   inputs,
   network: ({ size }) => network(SIZES[size]),
   paperRecipe: forecasterRecipe,
+  fastRateFactor: rateForSize,
 });
 
 export const models: Models = {

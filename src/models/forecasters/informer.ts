@@ -7,7 +7,18 @@ import { dense, norm, type Weights } from '../parameters.ts';
 import { LOOK_BACK } from '../recurrent/returns.ts';
 import { batchNorm, batchNormParameters } from './batch-norm.ts';
 import { DECODED, embedding, LATEST, readWindows, taps } from './embedding.ts';
-import { calibration, finishLayer, headsOf, mixer, movementFrom, plainLayer, type Heads, type Size } from './parts.ts';
+import {
+  calibration,
+  finishLayer,
+  headsOf,
+  mixer,
+  movementFrom,
+  plainLayer,
+  sequenceOf,
+  type Heads,
+  type Sequence,
+  type Size,
+} from './parts.ts';
 import { drawKeys, probSparse } from './prob-sparse.ts';
 
 /** Two rows of padding a side lengthen the window, and pooling then halves it. */
@@ -21,7 +32,7 @@ const POOLED = [-1, 0, 1].map((offset) =>
 const distilling = (d: number) => ({ convolve: dense(3 * d, d), norm: batchNormParameters(d) });
 
 /** Conv3, BN, ELU and max-pooling, from [S·20, d] to [S·11, d]. */
-export function distil(weights: Weights<ReturnType<typeof distilling>>, x: tf.Tensor, training: boolean) {
+function distil(weights: Weights<ReturnType<typeof distilling>>, x: tf.Tensor, training: boolean) {
   const unfolded = tf.reshape(contract('j u, su d -> sj d', TAPS(), x), [-1, 3 * x.shape[1]!]);
   const { normalised, running } = batchNorm(weights.norm, linear(unfolded, weights.convolve), training);
   const pooled = POOLED.map((rows) => contract('t u, su d -> st d', rows(), normalised)).reduce(larger);
@@ -56,18 +67,19 @@ export function informer(size: Size) {
       const random = new Random(seed);
       const core = (inputs: Heads, length: number, causal = false) =>
         probSparse(inputs, drawKeys(random, length), { heads, length, causal });
-      const encode = (layer: typeof encoder.first, x: tf.Tensor, length: number) =>
-        finishLayer(layer, x, core(headsOf(layer.mixer, x), length), dropout);
+      const encode = (layer: typeof encoder.first, x: Sequence, length: number) =>
+        finishLayer(layer, x.rows, core(headsOf(layer.mixer, x), length), dropout);
       const { returns, calendar, decoderCalendar } = readWindows(windows);
 
       const x = encode(encoder.first, encoding.apply(encoder.embed, returns, calendar, dropout()), LOOK_BACK);
       const { distilled, running } = distil(encoder.distil, x, training);
-      const memory = layerNorm(encode(encoder.second, distilled, DISTILLED), encoder.norm);
+      const memory = layerNorm(encode(encoder.second, sequenceOf(distilled), DISTILLED), encoder.norm);
 
-      let y = decoding.apply(decoder.embed, contract('s u, t u -> s t', returns, LATEST()), decoderCalendar, dropout());
-      const own = core(headsOf(decoder.self, y), DECODED, true);
-      y = addNorm(y, linear(own, decoder.self.out), decoder.selfNorm, dropout());
-      const recalled = core(headsOf(decoder.cross.mixer, y, memory), DECODED);
+      const latest = contract('s u, t u -> s t', returns, LATEST());
+      const start = decoding.apply(decoder.embed, latest, decoderCalendar, dropout());
+      const own = core(headsOf(decoder.self, start), DECODED, true);
+      const y = addNorm(start.rows, linear(own, decoder.self.out), decoder.selfNorm, dropout());
+      const recalled = core(headsOf(decoder.cross.mixer, sequenceOf(y), sequenceOf(memory)), DECODED);
       // From here on rows do not meet, and only the last is read.
       const last = finishLayer(decoder.cross, lastSteps(y, DECODED), lastSteps(recalled, DECODED), dropout);
       return { movement: movementFrom(linear(layerNorm(last, decoder.norm), head), logit), running };

@@ -28,11 +28,22 @@ export function forecasterRecipe({ size }: ModelSettings): Recipe {
 export function mixer(d: number) {
   return { query: dense(d, d), key: dense(d, d), value: dense(d, d), out: dense(d, d) };
 }
+export type Mixer = Weights<ReturnType<typeof mixer>>;
 
 export type Heads = [query: tf.Tensor, key: tf.Tensor, value: tf.Tensor];
 
-export function headsOf(weights: Weights<ReturnType<typeof mixer>>, x: tf.Tensor, memory = x): Heads {
-  return [linear(x, weights.query), linear(memory, weights.key), linear(memory, weights.value)];
+/** Rows [S·length, d], and the quickest way to put them through a dense layer. */
+export interface Sequence {
+  rows: tf.Tensor;
+  through(layer: tf.Tensor): tf.Tensor;
+}
+
+export function sequenceOf(rows: tf.Tensor): Sequence {
+  return { rows, through: (layer) => linear(rows, layer) };
+}
+
+export function headsOf(weights: Omit<Mixer, 'out'>, x: Sequence, memory = x): Heads {
+  return [x.through(weights.query), memory.through(weights.key), memory.through(weights.value)];
 }
 
 /** A mixer and an FFN, each with its residual and layer norm. */

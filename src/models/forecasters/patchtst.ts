@@ -5,7 +5,7 @@ import { positions, table } from '../layers.ts';
 import { dense, matrix, type Weights } from '../parameters.ts';
 import { LOOK_BACK } from '../recurrent/returns.ts';
 import { batchNorm, batchNormParameters } from './batch-norm.ts';
-import { calibration, finishLayer, headsOf, movementFrom, plainLayer, type Size } from './parts.ts';
+import { calibration, finishLayer, headsOf, movementFrom, plainLayer, sequenceOf, type Size } from './parts.ts';
 
 const PATCH = 16;
 const STRIDE = 8;
@@ -19,7 +19,7 @@ const CUT = table(
 );
 
 /** The patches [S·n, 16] of windows [S, L], each standardised by its own mean and deviation, [S, 1]. */
-export function patchesOf(returns: tf.Tensor) {
+function patchesOf(returns: tf.Tensor) {
   const { mean, variance } = tf.moments(returns, 1, true);
   const deviation = tf.sqrt(tf.add(variance, 1e-5));
   const cut = contract('s u, j u -> s j', tf.div(tf.sub(returns, mean), deviation), CUT());
@@ -47,7 +47,11 @@ export function patchTst(size: Size) {
       const { patches, mean, deviation } = patchesOf(tf.reshape(windows, [s, LOOK_BACK]));
       let x = drop(tf.add(project(patches, embed), rearrange('p d -> sp d', encoding(), { s })), dropout());
       for (const layer of layers) {
-        const core = attention(tf.concat(headsOf(layer.mixer, x), 1), { heads, length: PATCHES, mask: dropout() });
+        const core = attention(tf.concat(headsOf(layer.mixer, sequenceOf(x)), 1), {
+          heads,
+          length: PATCHES,
+          mask: dropout(),
+        });
         x = finishLayer(layer, x, core, dropout);
       }
       const { normalised, running } = batchNorm(norm, x, training);

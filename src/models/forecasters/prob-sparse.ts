@@ -23,15 +23,15 @@ export function drawKeys(random: Random, length: number): number[][] {
 
 export function probSparse([query, key, value]: Heads, draws: number[][], spec: ProbSparse): tf.Tensor {
   const { heads, length, causal = false } = spec;
-  const sizes = { h: heads, t: length, u: length };
+  const sizes = { h: heads, t: length };
   const chosen = markLargest(sparsity(query, key, draws, spec), few(length)); // [S·heads, length]
-  const attended = attention(tf.concat([query, key, value], 1), { heads, length, causal });
-  const summary = table(length, length, (row, from) => (causal ? from <= row : 1 / length));
-  const idle = contract('t u, su d -> st d', summary(), value);
-
+  // A query of zeros takes the mean of the values that it sees. When masked, upstream takes their sum instead.
+  const asking = contract('sh t, st he -> st he', chosen, query, sizes);
+  const attended = attention(tf.concat([asking, key, value], 1), { heads, length, causal });
+  const terms = table(1, length, (_, row) => (causal ? row + 1 : 1));
+  const factors = tf.add(chosen, contract('b t, o t -> b t', tf.sub(1, chosen), terms()));
   // As upstream, the result is laid out head by head and then read as if it were row by row.
-  const where = (marks: tf.Tensor, rows: tf.Tensor) => contract('sh t, st he -> sht e', marks, rows, sizes);
-  return tf.reshape(tf.add(where(chosen, attended), where(tf.sub(1, chosen), idle)), query.shape);
+  return tf.reshape(contract('sh t, st he -> sht e', factors, attended, sizes), query.shape);
 }
 
 /** For each sample, head and query: its largest sampled score, less their sum over the number of keys. */

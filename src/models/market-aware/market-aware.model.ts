@@ -1,4 +1,5 @@
 import type { Learner, Models, Network, Recipe } from '../contract.ts';
+import { rateForSize } from '../layers.ts';
 import { alphaInputs } from './inputs.ts';
 import { master, MASTER_RECIPE } from './master.ts';
 import { matcc, MATCC_RECIPE } from './matcc.ts';
@@ -8,6 +9,7 @@ const learner = (network: (d: number) => Network, recipe: Recipe): Learner => ({
   inputs: alphaInputs,
   network: ({ size }) => network(WIDTHS[size]),
   paperRecipe: () => recipe,
+  fastRateFactor: rateForSize,
 });
 
 export const models: Models = { master: learner(master, MASTER_RECIPE), matcc: learner(matcc, MATCC_RECIPE) };

@@ -29,7 +29,7 @@ export const MASTER_RECIPE: Recipe = {
 };
 
 /** The stock's features, each weighted by what the last day's market makes of it. The weights average 1. */
-export function gated(gate: tf.Tensor, windows: tf.Tensor): tf.Tensor {
+function gated(gate: tf.Tensor, windows: tf.Tensor): tf.Tensor {
   const { stock, market } = readWindows(windows);
   const shares = tf.softmax(tf.mul(linear(lastSteps(market, STEPS), gate), 1 / GATE_TEMPERATURE));
   return contract('st c, s c -> st c', stock, tf.mul(shares, STOCK_FEATURES));

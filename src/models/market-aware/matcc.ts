@@ -41,7 +41,7 @@ const marketParameters = () => ({
 });
 
 /** One vector for each sample, [S, 158], from the market's rows. */
-export function marketTrend(weights: Weights<ReturnType<typeof marketParameters>>, market: tf.Tensor): tf.Tensor {
+function marketTrend(weights: Weights<ReturnType<typeof marketParameters>>, market: tf.Tensor): tf.Tensor {
   const lifted = linear(contract('t u, su m -> st m', OLDEST(), market), weights.lift);
   const [taps, bias] = tf.split(weights.convolve, [MARKET_DAYS, 1]);
   const convolved = contract('st c, t c -> s c', lifted, taps);
@@ -54,7 +54,7 @@ const alongTime = () =>
   new Parameter([STEPS + 1, STEPS], (random, index) => (index < STEPS ** 2 ? 0.13 * random.uniform() - 0.05 : 0));
 
 /** One layer along time for the season and one for the trend. Together they are one matrix and one bias. */
-export function recompose(weights: Record<'season' | 'trend', tf.Tensor>, x: tf.Tensor): tf.Tensor {
+function recompose(weights: Record<'season' | 'trend', tf.Tensor>, x: tf.Tensor): tf.Tensor {
   const [[onSeason, seasonBias], [onTrend, trendBias]] = [weights.season, weights.trend].map((layer) =>
     tf.split(layer, [STEPS, 1]),
   );

@@ -7,7 +7,7 @@ export { columnSums, gemm, gemmScratch } from './gemm';
 export { addNorm, addNormGradient } from './norm';
 export { markLargest, pointwise } from './pointwise';
 export { recurrent, recurrentGradient } from './recurrent';
-export { addScaled } from './simd';
+export { addScaled, copyBlock } from './simd';
 export { crossEntropy } from './softmax';
 export { gatedProduct, sparseProduct, sparseTransposedProduct, transpose } from './sparse';
 export { rollingSvd, svdScratch } from './svd';

@@ -33,7 +33,7 @@ export function recurrent(
         const first = sigmoid(both(x, t, 0)), second = sigmoid(both(x, t, part));
         v128.store(t, first);
         v128.store(t + part, second);
-        let h = first;
+        let h: v128;
         if (lstm) {
           const g = tanh(both(x, t, 2 * part)), o = sigmoid(both(x, t, 3 * part));
           const c = madd(second, step ? v128.load(t - part) : f32x4.splat(0), f32x4.mul(first, g));

@@ -71,6 +71,13 @@ export function addScaled(y: usize, x: usize, scale: f32, count: i32): void {
   }
 }
 
+/** Copies a block of rows between matrices of the given widths. */
+export function copyBlock(rows: i32, columns: i32, from: usize, fromWidth: i32, to: usize, toWidth: i32): void {
+  for (let row = 0; row < rows; row++, from = at(from, fromWidth), to = at(to, toWidth)) {
+    for (let j = 0; j < columns; j += 4) storeUpTo(at(to, j), v128.load(at(from, j)), columns - j);
+  }
+}
+
 /** Writes the 4×4 block with the given rows, transposed, as rows `toStep` apart. */
 // @inline
 export function transposeBlock(row0: usize, row1: usize, row2: usize, row3: usize, to: usize, toStep: usize): void {

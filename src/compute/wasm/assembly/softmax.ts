@@ -1,5 +1,5 @@
 import { exponential } from './pointwise';
-import { at, firstLanes, madd, maxLanes, storeUpTo, sumLanes, upTo } from './simd';
+import { at, firstLanes, maxLanes, storeUpTo, sumLanes, upTo } from './simd';
 
 /** eˣ for x ≤ 0. Below e⁻⁴⁰ it gives 0, which keeps slow subnormal numbers out of the gradients. */
 // @inline
