@@ -4,16 +4,16 @@ import { range } from '../common/arrays.ts';
 import { fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { FIGURES, type Figure } from '../evaluation/daily.ts';
-import { FIGURE_LABELS, intervalsOf, show, type Row } from '../experiment/compare-rows.ts';
+import { FIGURE_LABELS, intervalsOf, show, type Row } from '../experiment/compare/rows.ts';
 import {
   craftAgainstStrongest,
   SEEDS_IN_TESTS,
   TEST_LABELS,
   TEST_NAMES,
   testPairs,
-} from '../experiment/compare-tests.ts';
-import type { PairResult } from '../experiment/compare-tests.ts';
-import { compareRuns, type ComparedRun, type Setting } from '../experiment/compare.ts';
+} from '../experiment/compare/pairs.ts';
+import type { PairResult } from '../experiment/compare/pairs.ts';
+import { compareRuns, type ComparedRun, type Setting } from '../experiment/compare/table.ts';
 import { parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
 import { describeTrading, provenance } from '../experiment/wording.ts';
 import { entryOf, MODEL_NAMES } from '../models/catalogue.ts';

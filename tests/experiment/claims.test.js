@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { atLeast } from '../../src/experiment/claims-checks.ts';
-import { judgeClaims, missingRuns } from '../../src/experiment/claims.ts';
+import { atLeast } from '../../src/experiment/claims/checks.ts';
+import { judgeClaims, missingRuns } from '../../src/experiment/claims/judge.ts';
 import { runOf } from './invented-runs.js';
 
 const seeds = [0, 1, 2];

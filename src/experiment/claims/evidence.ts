@@ -1,9 +1,9 @@
 // The runs and facts at hand, as one claim sees them. Whatever the claim asks for and does not get is recorded.
-import type { Trading } from '../evaluation/backtest.ts';
-import { count } from '../market/read/limits.ts';
-import { DATE_PRESETS, periodOf, REGIMES, type DatePreset, type Regime } from '../market/split.ts';
-import { entryOf, MODEL_NAMES, type ModelName } from '../models/catalogue.ts';
-import { describeVariant } from './compare-rows.ts';
+import type { Trading } from '../../evaluation/backtest.ts';
+import { count } from '../../market/read/limits.ts';
+import { DATE_PRESETS, periodOf, REGIMES, type DatePreset, type Regime } from '../../market/split.ts';
+import { entryOf, MODEL_NAMES, type ModelName } from '../../models/catalogue.ts';
+import { describeVariant } from '../compare/rows.ts';
 import {
   compareRuns,
   describePeriod,
@@ -12,10 +12,10 @@ import {
   rowKey,
   type ComparedRun,
   type Setting,
-} from './compare.ts';
-import type { Neighbourhood } from './neighbours.ts';
-import type { Run } from './record.ts';
-import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
+} from '../compare/table.ts';
+import type { Neighbourhood } from '../neighbours.ts';
+import type { Run } from '../record.ts';
+import { DEFAULT_SETTINGS, essential, type Settings } from '../settings.ts';
 
 export const PAPER_MARKETS = { USA: 'SP500', CHN: 'CSI300', JPN: 'NI225', EUR: 'EURO50' };
 export type MarketKey = keyof typeof PAPER_MARKETS;

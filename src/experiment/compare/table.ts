@@ -1,11 +1,11 @@
 // The comparison table: runs and uploaded forecasts, grouped by setting (prices and period) and then by model.
-import { whole } from '../common/format.ts';
-import { isLongOnlyMarket, PAPER_TRADING, type Trading } from '../evaluation/backtest.ts';
-import { callsOf, type Forecast } from '../evaluation/forecast.ts';
-import { DATE_PRESETS, periodOf, REGIMES, type Period } from '../market/split.ts';
-import { entryOf, MODEL_NAMES } from '../models/catalogue.ts';
-import { describeVariant, referenceRows, remember, rowOf, seedResult, type Row } from './compare-rows.ts';
-import type { Run } from './record.ts';
+import { whole } from '../../common/format.ts';
+import { isLongOnlyMarket, PAPER_TRADING, type Trading } from '../../evaluation/backtest.ts';
+import { callsOf, type Forecast } from '../../evaluation/forecast.ts';
+import { DATE_PRESETS, periodOf, REGIMES, type Period } from '../../market/split.ts';
+import { entryOf, MODEL_NAMES } from '../../models/catalogue.ts';
+import { describeVariant, referenceRows, remember, rowOf, seedResult, type Row } from './rows.ts';
+import type { Run } from '../record.ts';
 
 type Prices = Pick<Run['data'], 'name' | 'simulated' | 'hash'>;
 

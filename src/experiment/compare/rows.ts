@@ -1,14 +1,14 @@
 // A row of the comparison: the seeds of one variant of one model, an uploaded forecast, or a reference.
-import { mean, sampleDeviation } from '../common/arrays.ts';
-import { fixed, percent } from '../common/format.ts';
-import type { Trading } from '../evaluation/backtest.ts';
-import { bootstrapIntervals, type Interval } from '../evaluation/bootstrap.ts';
-import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../evaluation/daily.ts';
-import type { Day, Figure } from '../evaluation/daily.ts';
-import type { Forecast } from '../evaluation/forecast.ts';
-import { equity } from '../evaluation/performance.ts';
-import { entryOf, type Entry, type ModelName } from '../models/catalogue.ts';
-import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
+import { mean, sampleDeviation } from '../../common/arrays.ts';
+import { fixed, percent } from '../../common/format.ts';
+import type { Trading } from '../../evaluation/backtest.ts';
+import { bootstrapIntervals, type Interval } from '../../evaluation/bootstrap.ts';
+import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../../evaluation/daily.ts';
+import type { Day, Figure } from '../../evaluation/daily.ts';
+import type { Forecast } from '../../evaluation/forecast.ts';
+import { equity } from '../../evaluation/performance.ts';
+import { entryOf, type Entry, type ModelName } from '../../models/catalogue.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../settings.ts';
 
 export interface Spread {
   /** Over the seeds for which the figure is defined, of which there are `count`. */

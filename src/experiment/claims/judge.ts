@@ -1,11 +1,11 @@
 // A verdict on each of the paper's claims, from the runs and facts at hand.
-import { all, atLeast, tally, type Check, type Verdict } from './claims-checks.ts';
-import { Evidence, indexRuns, type ClaimInputs, type MissingFact, type MissingRun } from './claims-evidence.ts';
-import { CLAIMS, type Claim, type Part } from './claims-list.ts';
+import { all, atLeast, tally, type Check, type Verdict } from './checks.ts';
+import { Evidence, indexRuns, type ClaimInputs, type MissingFact, type MissingRun } from './evidence.ts';
+import { CLAIMS, type Claim, type Part } from './list.ts';
 
-export { GENERAL_RULES, type Check, type Verdict } from './claims-checks.ts';
-export { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from './claims-evidence.ts';
-export type { ClaimInputs, MarketFacts, MarketKey, MissingFact, MissingRun } from './claims-evidence.ts';
+export { GENERAL_RULES, type Check, type Verdict } from './checks.ts';
+export { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from './evidence.ts';
+export type { ClaimInputs, MarketFacts, MarketKey, MissingFact, MissingRun } from './evidence.ts';
 
 export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule'> {
   verdict: Verdict;

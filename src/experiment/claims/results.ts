@@ -1,15 +1,15 @@
 // Checks on test results, each in one of the paper's settings.
-import { duration, fixed, percent } from '../common/format.ts';
-import type { Trading } from '../evaluation/backtest.ts';
-import type { Figure } from '../evaluation/daily.ts';
-import { LEVEL } from '../evaluation/significance.ts';
-import { entryOf, type ModelName } from '../models/catalogue.ts';
-import { all, clearly, estimateOf, LEAST_SEEDS, notRun, showSpread } from './claims-checks.ts';
-import { TOLERANCES, whether, within, type Check, type Estimate, type Verdict } from './claims-checks.ts';
-import { COMPETITORS, labelOf, type Evidence, type Place } from './claims-evidence.ts';
-import { FIGURE_LABELS, show, spreadOf, type Row } from './compare-rows.ts';
-import { craftAgainstStrongest, signOf, TEST_LABELS, testPairs, type TestName } from './compare-tests.ts';
-import type { Setting } from './compare.ts';
+import { duration, fixed, percent } from '../../common/format.ts';
+import type { Trading } from '../../evaluation/backtest.ts';
+import type { Figure } from '../../evaluation/daily.ts';
+import { LEVEL } from '../../evaluation/significance.ts';
+import { entryOf, type ModelName } from '../../models/catalogue.ts';
+import { all, clearly, estimateOf, LEAST_SEEDS, notRun, showSpread } from './checks.ts';
+import { TOLERANCES, whether, within, type Check, type Estimate, type Verdict } from './checks.ts';
+import { COMPETITORS, labelOf, type Evidence, type Place } from './evidence.ts';
+import { FIGURE_LABELS, show, spreadOf, type Row } from '../compare/rows.ts';
+import { craftAgainstStrongest, signOf, TEST_LABELS, testPairs, type TestName } from '../compare/pairs.ts';
+import type { Setting } from '../compare/table.ts';
 
 const FIELD: ModelName[] = ['craft', ...COMPETITORS];
 const ABLATIONS: ModelName[] = ['craft-cc', 'craft-gc', 'craft-sa'];

@@ -1,11 +1,11 @@
 // Checks on what comes before the test period's results: the choice of k, the tokens and the neighbours.
-import { mean, sum } from '../common/arrays.ts';
-import { percent } from '../common/format.ts';
-import { REGIMES, type Regime } from '../market/split.ts';
-import { all, clearly, estimateOf, notRun, showSpread, whether, type Check } from './claims-checks.ts';
-import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type Evidence, type MarketKey } from './claims-evidence.ts';
-import { show, spreadOf } from './compare-rows.ts';
-import { SWEEPS } from './sweep.ts';
+import { mean, sum } from '../../common/arrays.ts';
+import { percent } from '../../common/format.ts';
+import { REGIMES, type Regime } from '../../market/split.ts';
+import { all, clearly, estimateOf, notRun, showSpread, whether, type Check } from './checks.ts';
+import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type Evidence, type MarketKey } from './evidence.ts';
+import { show, spreadOf } from '../compare/rows.ts';
+import { SWEEPS } from '../sweep.ts';
 
 export const NEIGHBOUR_DATES = ['2021-12-31', '2024-12-31'];
 

@@ -1,13 +1,20 @@
 // Tests of one row of a setting against another, on the stock-days that both predict.
-import { whole } from '../common/format.ts';
-import { differenceTest, LEAST_DAYS, lossDifferences, skillTest } from '../evaluation/bootstrap.ts';
-import { accuracy } from '../evaluation/classification.ts';
-import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf, type Day, type Figure } from '../evaluation/daily.ts';
-import { deflatedSharpe, type DeflatedSharpe } from '../evaluation/deflated-sharpe.ts';
-import { DAYS_A_YEAR } from '../evaluation/performance.ts';
-import { dieboldMariano, holm, jobsonKorkie, LEVEL, pesaranTimmermann, type Test } from '../evaluation/significance.ts';
-import type { Row } from './compare-rows.ts';
-import { cutForecast, type Setting } from './compare.ts';
+import { whole } from '../../common/format.ts';
+import { differenceTest, LEAST_DAYS, lossDifferences, skillTest } from '../../evaluation/bootstrap.ts';
+import { accuracy } from '../../evaluation/classification.ts';
+import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf, type Day, type Figure } from '../../evaluation/daily.ts';
+import { deflatedSharpe, type DeflatedSharpe } from '../../evaluation/deflated-sharpe.ts';
+import { DAYS_A_YEAR } from '../../evaluation/performance.ts';
+import {
+  dieboldMariano,
+  holm,
+  jobsonKorkie,
+  LEVEL,
+  pesaranTimmermann,
+  type Test,
+} from '../../evaluation/significance.ts';
+import type { Row } from './rows.ts';
+import { cutForecast, type Setting } from './table.ts';
 
 export const TEST_LABELS = {
   dieboldMariano: 'Diebold–Mariano',

@@ -1,11 +1,11 @@
 // What the paper's running text claims, and the checks that each claim comes down to.
-import type { Figure } from '../evaluation/daily.ts';
-import { REGIMES, type Regime } from '../market/split.ts';
-import { TOLERANCES, type Check } from './claims-checks.ts';
-import { MARKET_KEYS, type Evidence, type Place } from './claims-evidence.ts';
-import { bestK, fewTokensDominate, hasNeighbours, NEIGHBOUR_DATES } from './claims-features.ts';
-import { ablationsCost, between, costsInOrder, leads, matches, significant } from './claims-results.ts';
-import { FIGURE_LABELS } from './compare-rows.ts';
+import type { Figure } from '../../evaluation/daily.ts';
+import { REGIMES, type Regime } from '../../market/split.ts';
+import { TOLERANCES, type Check } from './checks.ts';
+import { MARKET_KEYS, type Evidence, type Place } from './evidence.ts';
+import { bestK, fewTokensDominate, hasNeighbours, NEIGHBOUR_DATES } from './features.ts';
+import { ablationsCost, between, costsInOrder, leads, matches, significant } from './results.ts';
+import { FIGURE_LABELS } from '../compare/rows.ts';
 
 /** Checks of which some number must hold: all, unless it says. */
 export interface Part {
