@@ -5,6 +5,7 @@ import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommand } from './neighbours.ts';
+import { addNextCommand } from './next.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
 import { addServeCommand } from './serve.ts';
@@ -21,6 +22,7 @@ addCompareCommand(program);
 addAuditCommand(program);
 addScoreCommand(program);
 addNeighboursCommand(program);
+addNextCommand(program);
 addImportCommand(program);
 addDatasetsCommand(program);
 

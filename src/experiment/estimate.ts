@@ -1,10 +1,12 @@
 // How long a run will take, before it starts.
+import { sum } from '../common/arrays.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
 import { entryOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { fastRecipe } from '../training/recipes.ts';
-import { DEFAULT_SETTINGS, type Settings } from './settings.ts';
+import { planParts } from './parts.ts';
+import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
 
 const PAPER_EPOCHS = 200;
 
@@ -16,6 +18,12 @@ export function flopsPerSample({ k, w, length, d, layers }: Settings, stocks: nu
 
 /** In floating-point operations. A paper recipe may stop early, so its figure is a ceiling. Throws if the split does not fit. */
 export function estimateWork(market: Pick<Market, 'dates' | 'symbols'>, settings: Settings): number {
+  return sum(
+    planParts(market.dates, essential(settings)).flatMap((members) => members.length * workOfFit(market, members[0])),
+  );
+}
+
+function workOfFit(market: Pick<Market, 'dates' | 'symbols'>, settings: Settings): number {
   const { kind, cost } = entryOf(settings.model);
   const stocks = market.symbols.length;
   const split = splitDays(market, settings, warmUpDays(settings));

@@ -21,6 +21,15 @@ const ForecastSchema = v.pipe(
   ),
 );
 
+const FitSchema = v.object({
+  /** It predicts from this date on, and learned only from earlier ones. */
+  testFrom: DateSchema,
+  /** Its codebook, scales and whatever else came from the training days. */
+  learned: v.record(v.string(), v.union([floats, doubles])),
+  weights: v.optional(floats),
+});
+export type Fit = v.InferOutput<typeof FitSchema>;
+
 export const RunSchema = v.object({
   settings: SettingsSchema,
   data: v.object({
@@ -34,9 +43,9 @@ export const RunSchema = v.object({
   backend: v.object({ name: v.picklist(['wasm', 'webgpu']), device: v.string(), reason: v.string() }),
   test: ForecastSchema,
   validation: v.object({ acc: v.number(), mcc: v.number() }),
+  /** Of the first fit. */
   training: v.optional(
     v.object({
-      weights: floats,
       stepsPerEpoch: count,
       losses: floats,
       validationLosses: v.array(v.number()),
@@ -46,7 +55,8 @@ export const RunSchema = v.object({
       threads: count,
     }),
   ),
-  learned: v.record(v.string(), v.union([floats, doubles])),
+  /** Step by step, and within a step member by member. */
+  fits: v.pipe(v.array(FitSchema), v.nonEmpty()),
   meanSquaredDistance: v.nullable(v.number()),
   notes: v.array(v.string()),
   /** Of each stage that was not cached, and `total`. */

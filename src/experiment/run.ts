@@ -1,5 +1,5 @@
 // One experiment: Market → features → model → predictions. Both front ends call this.
-import { joinCells } from '../common/arrays.ts';
+import { chunks, joinCells, sum } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { accuracy, confusionOf, matthews } from '../evaluation/classification.ts';
@@ -7,73 +7,91 @@ import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts
 import { hashMarket } from '../market/hash.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
-import { MODELS } from '../models/registry.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
-import { fitLearner, type Fitted, type FitOptions } from '../training/fit.ts';
-import type { TrainingProgress } from '../training/train.ts';
-import type { Run } from './record.ts';
+import { fitModel, type FitOptions, type Fitted } from '../training/fit.ts';
+import type { Checkpoint, TrainingProgress } from '../training/train.ts';
+import { averageForecasts, planParts } from './parts.ts';
+import type { Fit, Run } from './record.ts';
 import { essential, parseSettings, type Settings } from './settings.ts';
 
 /** Features take about 200 bytes a cell, and a browser tab has about 4 GB. */
 const MOST_CELLS = 12_000_000;
 const MOST_STOCKS = 6000;
 
-export type Progress = { stage: string } | ({ stage: 'train' } & TrainingProgress);
+/** `fit` counts from 1. The time left covers all the fits. */
+export type Progress = { fit: number; fits: number } & ({ stage: string } | ({ stage: 'train' } & TrainingProgress));
 
-export interface RunOptions extends Omit<FitOptions, 'onProgress'> {
+/** What one fit adds to its run. */
+interface Part extends Pick<Run, 'training' | 'meanSquaredDistance' | 'notes' | 'seconds'> {
+  fit: Fit;
+  validation: Forecast;
+  test: Forecast;
+}
+
+/** How far a run had got. From it, a run ends with the predictions of an unbroken one on the same backend. */
+export interface RunCheckpoint {
+  parts: Part[];
+  current?: { checkpoint: Checkpoint; learned: Learned };
+}
+
+export interface RunOptions extends Pick<FitOptions, 'helpers' | 'learner'> {
   backend?: BackendChoice;
+  resume?: RunCheckpoint;
   /** The run waits for a promise that this returns during training, which is how it is paused. */
   onProgress?(progress: Progress): unknown;
+  /** After each epoch. */
+  onCheckpoint?(checkpoint: RunCheckpoint): unknown;
 }
 
 export async function runExperiment(market: Market, input: Partial<Settings>, options: RunOptions = {}): Promise<Run> {
   const started = performance.now();
   const settings = essential(parseSettings(input));
-  const study = openStudy(market, settings);
-  const { split } = study;
-  for (const [part, from, to] of [
-    ['training', split.train, split.validation],
-    ['validation', split.validation, split.test],
-    ['test', split.test, split.end],
-  ] as const) {
-    // The last test day's label is not asked for: whether there is one must not decide anything.
-    if (study.samples(from, to).some((day) => day.some((cell) => part === 'test' || study.history.label(cell) >= 0)))
-      continue;
-    throw new InputError(
-      `No stock can be predicted in the ${part} period: each needs ${warmUpDays(settings)} days of history, and ` +
-        'prices on two days running. Move the test period, or load more prices.',
-    );
-  }
-  study.onStage = (stage) => options.onProgress?.({ stage });
+  const { history, split } = openStudy(market, settings);
+  const plan = planParts(market.dates, settings).flat();
+  for (const part of plan) checkSamples(openStudy(market, part));
   const backend = await selectBackend(options.backend ?? 'auto');
 
-  const model = MODELS[settings.model];
-  const onProgress = (progress: TrainingProgress) => options.onProgress?.({ stage: 'train', ...progress });
-  const fitted =
-    'fit' in model ? await fitRule(study, model.fit) : await fitLearner(study, settings, { ...options, onProgress });
-  const validation = confusionOf(callsOf(await forecastDays(study, fitted, split.validation, split.test)));
-  const test = await forecastDays(study, fitted, split.test, split.end);
+  let { parts, current } = options.resume ?? { parts: [] };
+  for (const design of plan.slice(parts.length)) {
+    const place = { fit: parts.length + 1, fits: plan.length };
+    const study = openStudy(market, design, { ...current?.learned });
+    study.onStage = (stage) => options.onProgress?.({ ...place, stage });
+    const part = await runPart(study, design, {
+      ...options,
+      resume: current?.checkpoint,
+      onCheckpoint: (checkpoint) => options.onCheckpoint?.({ parts, current: { checkpoint, learned: study.learned } }),
+      onProgress: ({ secondsLeft, ...progress }) => {
+        const laterFits = (place.fits - place.fit) * (progress.seconds + secondsLeft);
+        return options.onProgress?.({ ...place, ...progress, stage: 'train', secondsLeft: secondsLeft + laterFits });
+      },
+    });
+    [parts, current] = [[...parts, part], undefined];
+  }
 
+  const steps = chunks(parts, settings.ensemble);
+  const test = emptyForecast(history, split.test, split.end, warmUpDays(settings));
+  for (const members of steps) {
+    const { dates, probabilities } = averageForecasts(members.map((part) => part.test));
+    test.probabilities.set(probabilities, test.dates.indexOf(dates[0]) * history.stocks);
+  }
+  // Later steps validate on days of the test period, so only the first may inform a choice.
+  const validation = confusionOf(callsOf(averageForecasts(steps[0].map((part) => part.validation))));
+  const stages = [...new Set(parts.flatMap((part) => Object.keys(part.seconds)))];
+  const seconds = stages.map((stage) => [stage, sum(parts.map((part) => part.seconds[stage] ?? 0))]);
   const { name, simulated, dates, symbols } = market;
+  const hash = await hashMarket(market);
   return {
     settings,
-    data: {
-      name,
-      simulated,
-      hash: await hashMarket(market),
-      stocks: symbols.length,
-      from: dates[0],
-      to: dates.at(-1)!,
-    },
+    data: { name, simulated, hash, stocks: symbols.length, from: dates[0], to: dates.at(-1)! },
     backend,
     test,
     validation: { acc: accuracy(validation), mcc: matthews(validation) },
-    training: fitted.training,
-    learned: study.learned,
-    meanSquaredDistance: study.meanSquaredDistance,
-    notes: study.notes,
-    seconds: { ...study.seconds, total: (performance.now() - started) / 1000 },
+    training: parts[0].training,
+    fits: parts.map((part) => part.fit),
+    meanSquaredDistance: parts[0].meanSquaredDistance,
+    notes: [...new Set(parts.flatMap((part) => part.notes))],
+    seconds: { ...Object.fromEntries(seconds), total: (performance.now() - started) / 1000 },
   };
 }
 
@@ -92,9 +110,32 @@ export function checkSize(market: Market): void {
   }
 }
 
-async function fitRule(study: Study, fit: (study: Study) => Promise<(cell: number) => number>): Promise<Fitted> {
-  const probability = await study.timed('train', () => fit(study));
-  return { predict: async (days) => Float64Array.from(joinCells(days), probability) };
+function checkSamples(study: Study): void {
+  const { split, history, settings } = study;
+  const labelled = (from: number, to: number) =>
+    study.samples(from, to).some((day) => day.some((cell) => history.label(cell) >= 0));
+  const usable = {
+    training: labelled(split.train, split.validation),
+    validation: labelled(split.validation, split.test),
+    test: labelled(split.test, split.end),
+  };
+  const [empty] = Object.entries(usable).find(([, found]) => !found) ?? [];
+  if (!empty) return;
+  throw new InputError(
+    `No stock can be predicted in the ${empty} period: each needs ${warmUpDays(settings)} days of history, and ` +
+      'prices on two days running. Move the test period, or load more prices.',
+  );
+}
+
+async function runPart(study: Study, design: Settings, options: FitOptions): Promise<Part> {
+  const fitted = await fitModel(study, design, options);
+  const { split, learned, meanSquaredDistance, notes, seconds } = study;
+  return {
+    fit: { testFrom: design.testFrom, learned, weights: fitted.weights },
+    validation: await forecastDays(study, fitted, split.validation, split.test),
+    test: await forecastDays(study, fitted, split.test, split.end),
+    ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
+  };
 }
 
 async function forecastDays(study: Study, { predict }: Fitted, from: number, to: number): Promise<Forecast> {

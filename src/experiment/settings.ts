@@ -24,6 +24,10 @@ export const SettingsSchema = v.strictObject(
     testFrom: v.optional(DateSchema, testFrom),
     testTo: v.optional(DateSchema, testTo),
     validationMonths: v.optional(wholeNumber(1, 120), validationMonths),
+    /** Walk forward: fit everything again after this many months of the test period. */
+    refitMonths: v.optional(wholeNumber(1, 120)),
+    /** A rolling training window. Without it, the window grows. */
+    trainMonths: v.optional(wholeNumber(2, 1200)),
     ...MODEL_SETTINGS,
   },
   'is not a setting',

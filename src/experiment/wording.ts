@@ -2,6 +2,7 @@
 import type { Trading } from '../evaluation/backtest.ts';
 import { regimeOf, REGIMES } from '../market/split.ts';
 import { entryOf } from '../models/catalogue.ts';
+import type { Progress } from './run.ts';
 import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
 
 export function describeTrading({ rule, gate, costBps, bothSides, longOnly, delay }: Trading): string {
@@ -48,4 +49,9 @@ export function describeSettings(given: Settings): string {
     ...changed.map(([name, value]) => `${name} ${value}`),
     ...(kind === 'rule' ? [] : [`seed ${seed}`]),
   ].join(', ');
+}
+
+export function fractionDone(progress: Progress): number {
+  const ofFit = 'losses' in progress ? progress.losses.length / (progress.stepsPerEpoch * progress.epochs) : 0;
+  return (progress.fit - 1 + ofFit) / progress.fits;
 }

@@ -21,11 +21,11 @@ export function segmentsAt({ carried, stocks }: History, cells: Int32Array, w: n
   return { values, width };
 }
 
-/** The cells before day `end` in which a whole segment ends on a real price. */
-export function segmentCells(history: History, w: number, end: number): Int32Array {
+/** The cells of days `first` up to `end` in which a whole segment ends on a real price. */
+export function segmentCells(history: History, w: number, first: number, end: number): Int32Array {
   const cells = new Int32Array(end * history.stocks);
   let count = 0;
-  for (let day = 0; day < end; day++) {
+  for (let day = first; day < end; day++) {
     const active = history.active(day, w - 1);
     cells.set(active, count);
     count += active.length;

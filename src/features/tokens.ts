@@ -1,4 +1,5 @@
 import type { History } from '../market/history.ts';
+import type { Split } from '../market/split.ts';
 import { NearestSearch } from './nearest.ts';
 import { segmentsAt, squaredDistance } from './segments.ts';
 
@@ -13,13 +14,8 @@ export interface Tokens {
   meanSquaredDistance: number;
 }
 
-/** Snaps every segment to its centroid. The training days are those before `trainEnd`. */
-export async function tokenise(
-  history: History,
-  centroids: Float32Array,
-  w: number,
-  trainEnd: number,
-): Promise<Tokens> {
+/** Snaps every segment to its centroid. */
+export async function tokenise(history: History, centroids: Float32Array, w: number, split: Split): Promise<Tokens> {
   const { days, stocks, listed } = history;
   const ids = new Int32Array(days * stocks).fill(-1);
   let [error, trained] = [0, 0];
@@ -32,7 +28,7 @@ export async function tokenise(
       const day = Math.floor(cell / stocks);
       if (day - listed[cell % stocks] < w - 1) continue;
       ids[cell] = nearest[row];
-      if (day >= trainEnd || !history.priced(cell)) continue;
+      if (day < split.first || day >= split.validation || !history.priced(cell)) continue;
       error += squaredDistance(segments.values, row, centroids, nearest[row], w - 1);
       trained++;
     }

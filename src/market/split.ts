@@ -6,6 +6,8 @@ export interface Period {
   testFrom: string;
   testTo: string;
   validationMonths: number;
+  /** Train on only this many months before validation. */
+  trainMonths?: number;
 }
 
 export const REGIMES = {
@@ -32,6 +34,8 @@ export type DatePreset = keyof typeof DATE_PRESETS;
 
 /** Where each part begins, in days. A sample belongs to the part that holds its target day, t+1. */
 export interface Split {
+  /** The first day that anything may be fitted on: 0, unless the training window rolls. */
+  first: number;
   train: number;
   validation: number;
   test: number;
@@ -53,7 +57,7 @@ export function regimeOf(period: Period): Regime | undefined {
 /** `warmUp` is the days of history that a prediction needs. Throws if a part would be empty or training too short. */
 export function splitDays(market: Pick<Market, 'dates'>, period: Period, warmUp: number): Split {
   const problem = splitProblem(market, period, warmUp);
-  if (!problem) return locate(market, period, warmUp);
+  if (!problem) return locateSplit(market, period, warmUp);
   const fits = proposePeriod(market, warmUp);
   const wayOut = fits
     ? `Testing on ${fits.testFrom}:${fits.testTo}, with ${fits.validationMonths} months of validation, would fit.`
@@ -62,9 +66,12 @@ export function splitDays(market: Pick<Market, 'dates'>, period: Period, warmUp:
 }
 
 export function splitProblem(market: Pick<Market, 'dates'>, period: Period, warmUp: number): string | undefined {
-  const { train, validation, test, end } = locate(market, period, warmUp);
+  const { train, validation, test, end } = locateSplit(market, period, warmUp);
   const span = `The prices run from ${market.dates[0]} to ${market.dates.at(-1)}`;
   if (end <= test) return `${span}, with no trading day in the test period, ${period.testFrom} to ${period.testTo}.`;
+  if (validation - train < LEAST_TRAINING_DAYS && train > warmUp + 1) {
+    return `A training window of ${period.trainMonths} months holds ${validation - train} trading days, where ${LEAST_TRAINING_DAYS} are needed. Lengthen it.`;
+  }
   if (validation - train < LEAST_TRAINING_DAYS) {
     return (
       `Too few days for this split. ${span}, which leaves ${validation} trading days before validation, ` +
@@ -93,9 +100,13 @@ export function addMonths(date: string, months: number): string {
   return new Date(time).toISOString().slice(0, 10);
 }
 
-function locate(market: Pick<Market, 'dates'>, { testFrom, testTo, validationMonths }: Period, warmUp: number): Split {
+/** As `splitDays`, but any part may be empty. */
+export function locateSplit(market: Pick<Market, 'dates'>, period: Period, warmUp: number): Split {
+  const { testFrom, testTo, validationMonths, trainMonths } = period;
+  const first = trainMonths ? firstDayFrom(market, addMonths(testFrom, -validationMonths - trainMonths)) : 0;
   return {
-    train: warmUp + 1,
+    first,
+    train: Math.max(first, warmUp + 1),
     validation: firstDayFrom(market, addMonths(testFrom, -validationMonths)),
     test: firstDayFrom(market, testFrom),
     end: lastDayUntil(market, testTo) + 1,

@@ -32,6 +32,8 @@ export const CRAFT_SETTINGS = {
 export const TRAINING_SETTINGS = {
   recipe: v.optional(oneOf(['fast', 'paper']), 'fast'),
   seed: v.optional(wholeNumber(0, 2 ** 31 - 1), 0),
+  /** The mean probability of this many networks, each from a seed of its own. */
+  ensemble: v.optional(wholeNumber(1, 50), 1),
   epochs: v.optional(wholeNumber(1, 10_000)),
   learningRate: v.optional(numberFrom(1e-8, 1e30)),
   batchDays: v.optional(wholeNumber(1, 256)),

@@ -44,7 +44,7 @@ export class Study {
     return joinCells(this.samples(this.split.train, this.split.validation));
   }
 
-  /** The one door for whatever is fitted. `fit` may read only the days before `split.validation`. */
+  /** The one door for whatever is fitted. `fit` may read only the days from `split.first` up to `split.validation`. */
   async learn<Values extends Learned[string]>(name: string, fit: () => Values | Promise<Values>): Promise<Values> {
     return (this.learned[name] ??= await fit()) as Values;
   }

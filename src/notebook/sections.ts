@@ -5,6 +5,7 @@ import Device from './device/Device.svelte';
 import Inside from './inside/Inside.svelte';
 import Luck from './luck/Luck.svelte';
 import Neighbours from './neighbours/Neighbours.svelte';
+import Next from './next/Next.svelte';
 import Sweep from './sweep/Sweep.svelte';
 import Tokens from './tokens/Tokens.svelte';
 import Train from './train/Train.svelte';
@@ -25,6 +26,7 @@ export const SECTIONS: SectionEntry[] = [
   { id: 'inside', title: 'Inside one prediction', content: Inside },
   { id: 'sweep', title: 'k sensitivity', content: Sweep },
   { id: 'backtest', title: 'Backtest', content: Backtest },
+  { id: 'next', title: 'Next day', content: Next, perMarket: true },
   { id: 'luck', title: 'Is 53% good?', content: Luck },
   { id: 'device', title: 'This device', content: Device },
 ];

@@ -1,9 +1,9 @@
-// Sets a learned model up on a study: trains it, or takes weights that were saved.
+// Sets a model up on a study: trains it, or takes weights that were saved.
 import { joinCells } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
 import * as tf from '../compute/tf.ts';
-import type { Learner, Network } from '../models/contract.ts';
-import { startWeights } from '../models/parameters.ts';
+import type { Learner, Network, Rule } from '../models/contract.ts';
+import { countWeights, startWeights } from '../models/parameters.ts';
 import { MODELS } from '../models/registry.ts';
 import type { Study } from '../models/study.ts';
 import { Dealer, loosen } from './batches.ts';
@@ -17,11 +17,12 @@ import { keptEpoch, train, type Checkpoint, type Curves, type Training } from '.
 export interface Fitted {
   /** P(up) for each cell of these days, in order. */
   predict(days: Group[]): Promise<Float64Array>;
+  /** A rule has neither. */
+  weights?: Float32Array;
   training?: Trained;
 }
 
 export interface Trained extends Curves {
-  weights: Float32Array;
   keptEpoch: number;
   /** Of the kept epoch. */
   validationLoss: number;
@@ -38,9 +39,18 @@ export interface FitOptions extends Pick<Training, 'onProgress' | 'onCheckpoint'
   learner?: Learner;
 }
 
-export async function fitLearner(study: Study, design: Design, options: FitOptions): Promise<Fitted> {
+export function fitModel(study: Study, design: Design, options: FitOptions): Promise<Fitted> {
+  const model = options.learner ?? MODELS[design.model];
+  return 'fit' in model ? fitRule(study, model) : fitLearner(study, model, design, options);
+}
+
+async function fitRule(study: Study, rule: Rule): Promise<Fitted> {
+  const probability = await study.timed('train', () => rule.fit(study));
+  return { predict: async (days) => Float64Array.from(joinCells(days), probability) };
+}
+
+async function fitLearner(study: Study, model: Learner, design: Design, options: FitOptions): Promise<Fitted> {
   const { split, history } = study;
-  const model = options.learner ?? (MODELS[design.model] as Learner);
   const network = model.network(design);
   const helpers = tf.getBackend() === 'wasm' ? (options.helpers ?? []) : [];
   const ready = Promise.all(helpers.map((helper) => helper.begin(design)));
@@ -64,8 +74,8 @@ export async function fitLearner(study: Study, design: Design, options: FitOptio
   const { best: weights, stepsPerEpoch, losses, validationLosses } = end;
   return {
     predict: predictor(crew, network, weights),
+    weights,
     training: {
-      weights,
       stepsPerEpoch,
       losses,
       validationLosses,
@@ -78,9 +88,13 @@ export async function fitLearner(study: Study, design: Design, options: FitOptio
 }
 
 /** The study must hold what the saved run learned. */
-export async function restoreLearner(study: Study, design: Design, weights: Float32Array): Promise<Fitted> {
-  const model = MODELS[design.model] as Learner;
+export async function restoreModel(study: Study, design: Design, weights?: Float32Array): Promise<Fitted> {
+  const model = MODELS[design.model];
+  if ('fit' in model) return fitRule(study, model);
   const network = model.network(design);
+  if (weights?.length !== countWeights(network.parameters)) {
+    throw new InputError("The saved weights do not fit the run's settings, so the run is damaged. Export it again.");
+  }
   return { predict: predictor(await assemble(study, model, network, [], 256), network, weights) };
 }
 

@@ -31,6 +31,7 @@ export interface Checkpoint extends Curves {
 
 export interface TrainingProgress extends Curves {
   epochs: number;
+  seconds: number;
   secondsLeft: number;
 }
 
@@ -78,7 +79,14 @@ export async function train(training: Training): Promise<Checkpoint> {
         seconds += now() - since;
         const secondsLeft = seconds * ((recipe.epochs * dealer.batches) / losses.length - 1);
         const { stepsPerEpoch, validationLosses } = state;
-        await training.onProgress?.({ stepsPerEpoch, losses, validationLosses, epochs: recipe.epochs, secondsLeft });
+        await training.onProgress?.({
+          stepsPerEpoch,
+          losses,
+          validationLosses,
+          epochs: recipe.epochs,
+          seconds,
+          secondsLeft,
+        });
         since = now();
       }
 

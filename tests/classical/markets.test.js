@@ -7,7 +7,7 @@ import { smoother, SMOOTHERS } from '../../src/models/smoothed/smoothers.ts';
 import { Study } from '../../src/models/study.ts';
 import { cutMarket, editMarket, marketOf, smallMarket } from '../support/markets.js';
 
-const SPLIT = { train: 24, validation: 120, test: 150, end: 200 };
+const SPLIT = { first: 0, train: 24, validation: 120, test: 150, end: 200 };
 const studyOf = (market, learned) => new Study(market, DEFAULT_SETTINGS, SPLIT, learned);
 
 /** BNK2 lists too late for a fit, CHP2 never moves in training, and STAY is halted there. */

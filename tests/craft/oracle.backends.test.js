@@ -27,7 +27,12 @@ const network = craftNetwork(settings, VARIANTS.craft);
 const objective = new Objective(network);
 
 const newStudy = (learned = { centroids: Float32Array.from(lessOne(oracle.centroids)) }) =>
-  new Study(marketOf(oracle.closes), settings, { train: 0, validation: trainEnd, test: 60, end: 60 }, learned);
+  new Study(
+    marketOf(oracle.closes),
+    settings,
+    { first: 0, train: 0, validation: trainEnd, test: 60, end: 60 },
+    learned,
+  );
 
 /** One of our parameters from PyTorch's tensors, which hold a layer's weights as [out, in]. */
 function fromTorch(tensors, name) {

@@ -72,7 +72,7 @@ test('selection finds the median that sorting does', () => {
   fc.assert(property, { seed: 1 });
 });
 
-const SPLIT = { train: 71, validation: 150, test: 170, end: 200 };
+const SPLIT = { first: 0, train: 71, validation: 150, test: 170, end: 200 };
 const studyOf = (market, learned) => new Study(market, DEFAULT_SETTINGS, SPLIT, learned);
 const withVolume = (market) => ({ ...market, bars: { volume: market.closes.map((close) => (close * 1e4) % 997) } });
 

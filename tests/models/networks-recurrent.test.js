@@ -42,7 +42,7 @@ test.each(['gru', 'lstm'])('ALSTM with %s cells joins its last state to an atten
 
 test('returns come from the given prices, and are standardised over the training days of all stocks', async () => {
   const market = marketOf(range(0, 5).map((day) => [1, day < 3 ? null : 1]));
-  const study = new Study(market, { window: 1, length: 0 }, { train: 2, validation: 4, test: 5, end: 5 });
+  const study = new Study(market, { window: 1, length: 0 }, { first: 0, train: 2, validation: 4, test: 5, end: 5 });
   // Training samples are made on days 1 and 2, where the returns are 10% and 30%.
   const prices = Float64Array.of(100, NaN, 110, NaN, 143, NaN, 286, 50, 286, 60);
   const { perStock } = await lstmOn(async () => prices).inputs(study);

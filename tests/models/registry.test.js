@@ -1,9 +1,10 @@
 // What every model promises of a run.
 import { beforeAll, describe, expect, test } from 'vitest';
+import * as tf from '../../src/compute/tf.ts';
 import { openStudy, runExperiment } from '../../src/experiment/run.ts';
 import { entryOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
 import { MODELS } from '../../src/models/registry.ts';
-import { restoreLearner } from '../../src/training/fit.ts';
+import { restoreModel } from '../../src/training/fit.ts';
 import { cutMarket, editMarket, predictionsOf } from '../support/markets.js';
 import { LEARNED, TINY, tinyMarket } from './registry.js';
 
@@ -26,8 +27,11 @@ describe.each(MODEL_NAMES)('%s', (model) => {
     expect(Object.keys(predictionsOf(whole)).length).toBeGreaterThan(100);
   });
 
-  test('repeats under the same seed', async () => {
+  test('repeats under the same seed, and leaves no tensor behind', async () => {
+    const held = () => [tf.memory().numTensors, tf.backend().numDataIds()];
+    const before = held();
     expect(predictionsOf(await run(tinyMarket(), { model }))).toEqual(predictionsOf(whole));
+    expect(held()).toEqual(before);
   });
 
   test('makes the same predictions up to a day, whatever happens after it', async () => {
@@ -49,11 +53,12 @@ describe.each(MODEL_NAMES)('%s', (model) => {
   });
 
   test('predicts the same from what was saved, without fitting again', async () => {
-    const { settings, learned, training } = structuredClone(whole);
+    const { settings, fits } = structuredClone(whole);
+    const [{ learned, weights }] = fits;
     const study = openStudy(tinyMarket(), settings, learned);
     study.learn = async (name) => learned[name];
     const days = study.samples(study.split.test, study.split.end);
-    const probabilities = await (await restoreLearner(study, settings, training.weights)).predict(days);
+    const probabilities = await (await restoreModel(study, settings, weights)).predict(days);
     expect([...probabilities]).toEqual(Object.values(predictionsOf(whole)));
   });
 });

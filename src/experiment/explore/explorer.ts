@@ -3,10 +3,12 @@ import { selectBackend } from '../../compute/backend.ts';
 import { embed } from '../../features/embeddings.ts';
 import { embeddingsOf } from '../../models/craft/stages.ts';
 import { Study } from '../../models/study.ts';
-import type { Run } from '../record.ts';
+import { entryOf } from '../../models/catalogue.ts';
+import { predictNextDay } from '../next.ts';
+import type { Fit, Run } from '../record.ts';
 import { checkSize, openStudy } from '../run.ts';
 import { parseSettings, type Settings } from '../settings.ts';
-import { Shelf, type Source } from '../source.ts';
+import { Shelf, withBars, type Source } from '../source.ts';
 import { around, nearestStocks, structureOn, topFiveTimeline } from './geometry.ts';
 import { openInside } from './inside.ts';
 import { layOut, type StockMap } from './map.ts';
@@ -14,7 +16,7 @@ import { viewTokens } from './tokens.ts';
 
 const MAP_STOCKS = 600;
 /** Embeddings fit nothing, so they need no split. */
-const NO_SPLIT = { train: 0, validation: 0, test: 0, end: 0 };
+const NO_SPLIT = { first: 0, train: 0, validation: 0, test: 0, end: 0 };
 
 type Asked = Partial<Settings>;
 
@@ -68,9 +70,14 @@ export class Explorer {
     return { ...map, day, picked, nearest };
   }
 
-  async inside(source: Source, id: string, run: Run, symbol: string, date: string) {
+  async nextDay(source: Source, run: Run) {
+    return predictNextDay(await this.market(entryOf(run.settings.model).bars ? withBars(source) : source), run, 'wasm');
+  }
+
+  /** `id` names the fit, whose features are kept from one call to the next. */
+  async inside(source: Source, id: string, settings: Settings, fit: Fit, symbol: string, date: string) {
     const market = await this.market(source);
-    if (this.inspected?.id !== id) this.inspected = { id, look: openInside(market, run) };
+    if (this.inspected?.id !== id) this.inspected = { id, look: openInside(market, settings, fit) };
     return (await this.inspected.look)(symbol, date);
   }
 

@@ -10,7 +10,8 @@ import { craftNetwork } from '../../models/craft/network.ts';
 import { craftInputs } from '../../models/craft/stages.ts';
 import { Objective, PREDICTING } from '../../training/objective.ts';
 import { gather } from '../../training/pieces.ts';
-import type { Run } from '../record.ts';
+import type { Fit } from '../record.ts';
+import type { Settings } from '../settings.ts';
 import { openStudy } from '../run.ts';
 
 export interface Inside {
@@ -31,11 +32,10 @@ export interface Inside {
 }
 
 /** Does the slow part once, and returns a function from a stock and a target date to its prediction. */
-export async function openInside(market: Market, run: Run) {
-  const { settings } = run;
+export async function openInside(market: Market, settings: Settings, fit: Fit) {
   const { w, d, heads, length } = settings;
   const variant = VARIANTS[settings.model as keyof typeof VARIANTS];
-  const study = openStudy(market, settings, run.learned);
+  const study = openStudy(market, { ...settings, testFrom: fit.testFrom }, fit.learned);
   const { history, learned } = study;
   const inputs = await craftInputs(study, variant);
   const objective = new Objective(craftNetwork(settings, variant));
@@ -56,7 +56,7 @@ export async function openInside(market: Market, run: Run) {
     if (sample < 0)
       throw new InputError(`${symbol} was not active at the close before ${date}, so it has no prediction.`);
 
-    const seen = await forward(objective, run.training!.weights, gather({ history, inputs, length }, [cells], 0));
+    const seen = await forward(objective, fit.weights!, gather({ history, inputs, length }, [cells], 0));
     const weightsOf = (qkv: Float32Array, head: number, query: number, keys: number[]) => {
       const channels = range((head * d) / heads, ((head + 1) * d) / heads);
       const score = (key: number) => sum(channels.map((c) => qkv[3 * d * query + c] * qkv[3 * d * key + d + c]));

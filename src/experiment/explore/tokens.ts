@@ -16,7 +16,7 @@ export async function viewTokens(study: Study): Promise<TokenView> {
   const tokens = await tokensOf(study);
   const [counts, followed, rose] = [0, 0, 0].map(() => new Array<number>(settings.k).fill(0));
   const lastTrained = (split.validation - 1) * history.stocks;
-  for (const cell of segmentCells(history, settings.w, split.validation)) {
+  for (const cell of segmentCells(history, settings.w, split.first, split.validation)) {
     const token = tokens.ids[cell];
     const label = cell < lastTrained ? history.label(cell) : -1;
     counts[token]++;

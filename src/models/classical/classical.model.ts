@@ -33,7 +33,8 @@ function forecaster<Fit extends number[]>(
     const fits = await fitStocks(study, { name, otherwise, fit: (prices) => fit(logReturns(prices)) });
     const means: number[] = [];
     for (const [stock, symbol] of market.symbols.entries()) {
-      const trainingMean = () => Float64Array.of(mean(logReturns(pricesOf(history, stock, split.validation))) || 0);
+      const trainingMean = () =>
+        Float64Array.of(mean(logReturns(pricesOf(history, stock, split.first, split.validation))) || 0);
       if (!fits[stock]) [means[stock]] = await study.learn(`mean return ${symbol}`, trainingMean);
     }
     const scores = mapStocks(history, (prices, stock) => {

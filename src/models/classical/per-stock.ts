@@ -15,10 +15,10 @@ export interface Fitter<Fit extends number[]> {
   otherwise: string;
 }
 
-/** A stock's prices on the days before `end`. */
-export function pricesOf(history: History, stock: number, end = history.days): Float64Array {
+/** A stock's prices from day `first` up to `end`. */
+export function pricesOf(history: History, stock: number, first = 0, end = history.days): Float64Array {
   const prices = [];
-  for (let cell = stock; cell < end * history.stocks; cell += history.stocks) {
+  for (let cell = first * history.stocks + stock; cell < end * history.stocks; cell += history.stocks) {
     if (history.priced(cell)) prices.push(history.market.closes[cell]);
   }
   return Float64Array.from(prices);
@@ -41,12 +41,14 @@ export function mapStocks(history: History, map: (prices: Float64Array, stock: n
 export async function fitStocks<Fit extends number[]>(study: Study, fitter: Fitter<Fit>): Promise<(Fit | undefined)[]> {
   const { history, market, split } = study;
   const fitOne = (stock: number) => {
-    const prices = pricesOf(history, stock, split.validation);
+    const prices = pricesOf(history, stock, split.first, split.validation);
     const usable = prices.length >= LEAST_TRAINING_DAYS && prices.some((price) => price !== prices[0]);
     return Float64Array.from((usable && fitter.fit(prices)) || []);
   };
   const fitAll = () =>
-    study.stage(`${fitter.name} fits`, [split.validation], () => market.symbols.map((_, stock) => fitOne(stock)));
+    study.stage(`${fitter.name} fits`, [split.first, split.validation], () =>
+      market.symbols.map((_, stock) => fitOne(stock)),
+    );
 
   const fits: (Fit | undefined)[] = [];
   for (const [stock, symbol] of market.symbols.entries()) {

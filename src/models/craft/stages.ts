@@ -18,10 +18,12 @@ export interface Variant {
 export async function tokensOf(study: Study): Promise<Tokens> {
   const { history, settings, split } = study;
   const { k, w } = settings;
-  const fit = () => fitCodebook(segmentsAt(history, segmentCells(history, w, split.validation), w), k);
-  const centroids = await study.learn('centroids', () => study.stage('codebook', [k, w, split.validation], fit));
-  const tokens = await study.stage('tokens', [centroids, w, split.validation], () =>
-    tokenise(history, centroids, w, split.validation),
+  const fit = () => fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w), k);
+  const centroids = await study.learn('centroids', () =>
+    study.stage('codebook', [k, w, split.first, split.validation], fit),
+  );
+  const tokens = await study.stage('tokens', [centroids, w, split.first, split.validation], () =>
+    tokenise(history, centroids, w, split),
   );
   study.meanSquaredDistance = tokens.meanSquaredDistance;
   return tokens;

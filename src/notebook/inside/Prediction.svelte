@@ -1,6 +1,7 @@
 <script lang="ts">
   import { range } from '../../common/arrays.ts';
   import { fixed, percent } from '../../common/format.ts';
+  import { fitsFor } from '../../experiment/parts.ts';
   import type { Shown } from '../state/data.svelte.ts';
   import { Query } from '../state/query.svelte.ts';
   import { runs } from '../state/runs.svelte.ts';
@@ -20,10 +21,14 @@
   const symbol = $derived(test.symbols[pickStock(shown.market, view.page.insideStock)]);
   const day = $derived(pickDay(test.dates, view.page.insideDate ?? ''));
 
-  const whole = $derived(runs.withWeights(saved));
+  const whole = $derived(runs.withFits(saved));
   const query = new Query(() => {
-    const [run, id, where] = [whole, `${saved.id} ${saved.created}`, [symbol, test.dates[day]] as const];
-    return () => run.then((found) => explore((explorer) => explorer.inside(shown.source, id, found, ...where)));
+    const [run, stock, date] = [whole, symbol, test.dates[day]];
+    return async () => {
+      const [fit] = fitsFor((await run).fits, date);
+      const id = `${saved.id} ${saved.created} ${fit.testFrom}`;
+      return explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, date));
+    };
   });
   const inside = $derived(query.value);
 
@@ -92,4 +97,7 @@
     {/if}
   </div>
   <Stats {stats} />
+  {#if settings.ensemble > 1}<p class="soft">
+      This is the first of the ensemble's {settings.ensemble} networks. The run is scored on their mean.
+    </p>{/if}
 {/if}

@@ -3,7 +3,7 @@ import type { Run } from '../../experiment/record.ts';
 import type { Settings } from '../../experiment/settings.ts';
 import { data } from './data.svelte.ts';
 import { couldNotSave, notify, notifyOf } from './notices.svelte.ts';
-import { savedRuns, savedWeights, type SavedRun } from './storage.ts';
+import { savedRuns, savedFits, type SavedRun } from './storage.ts';
 import { view } from './view.svelte.ts';
 
 class Runs {
@@ -21,8 +21,8 @@ class Runs {
       this.all.toReversed().map((saved) => [identityOf(saved.run.data.hash, saved.run.settings), saved]),
     ),
   );
-  /** The weights of runs that could not be stored. */
-  private readonly unsaved: Record<string, Float32Array | undefined> = {};
+  /** The fits of runs that could not be stored. */
+  private readonly unsaved: Record<string, Run['fits']> = {};
   /** Tells other tabs which run has changed. */
   private readonly channel = new BroadcastChannel('craft-lab runs');
 
@@ -53,20 +53,19 @@ class Runs {
   async add(run: Run, details: Pick<SavedRun, 'name' | 'purpose' | 'data'>, origin = run.backend.name as string) {
     const id = `${await keyOf(run.data.hash, run.settings)}-${origin}`;
     const earlier = this.listed.find((saved) => saved.id === id);
-    const light = { ...run, training: run.training && { ...run.training, weights: new Float32Array(0) } };
     const saved = {
       id,
       created: Date.now(),
       ...details,
       ...(earlier && { name: earlier.name, purpose: earlier.purpose }),
-      run: light,
+      run: { ...run, fits: [] },
     };
     try {
-      if (run.training) await savedWeights.set(id, run.training.weights);
+      await savedFits.set(id, run.fits);
       await this.store(saved);
       delete this.unsaved[id];
     } catch (error) {
-      this.unsaved[id] = run.training?.weights;
+      this.unsaved[id] = run.fits;
       couldNotSave(
         'A finished run',
         'It stays here until this tab is closed: export its bundle, or delete other runs.',
@@ -86,16 +85,15 @@ class Runs {
     this.replace(id, undefined);
     await savedRuns
       .delete(id)
-      .then(() => savedWeights.delete(id))
+      .then(() => savedFits.delete(id))
       .catch(notifyOf);
     this.channel.postMessage(id);
   }
 
-  async withWeights({ id, run }: SavedRun): Promise<Run> {
-    if (!run.training) return run;
-    const weights = this.unsaved[id] ?? (await savedWeights.get(id));
-    if (!weights) throw new Error("This run's weights are no longer in the browser's storage. Run it again.");
-    return { ...run, training: { ...run.training, weights } };
+  async withFits({ id, run }: SavedRun): Promise<Run> {
+    const fits = this.unsaved[id] ?? (await savedFits.get(id));
+    if (!fits) throw new Error("This run's weights are no longer in the browser's storage. Run it again.");
+    return { ...run, fits };
   }
 
   private async store(saved: SavedRun): Promise<void> {

@@ -6,8 +6,8 @@ import { attempt, view } from './view.svelte.ts';
 
 /** The settings that decide the split. */
 export function splitSettings() {
-  const { window, length } = view.settings;
-  return { ...periodOf(view.settings), window, length };
+  const { window, length, trainMonths } = view.settings;
+  return { ...periodOf(view.settings), window, length, trainMonths };
 }
 
 const current = $derived.by((): { days?: Split; problem?: string; proposal?: Period } => {

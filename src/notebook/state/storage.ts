@@ -1,9 +1,9 @@
 // What the page keeps in IndexedDB. Each value is wrapped with the version of its format.
 import * as idb from 'idb-keyval';
 import type { Run } from '../../experiment/record.ts';
+import type { RunCheckpoint } from '../../experiment/run.ts';
 import type { Settings } from '../../experiment/settings.ts';
 import type { InputFile, ReadOptions } from '../../market/read/index.ts';
-import type { Checkpoint } from '../../training/train.ts';
 import type { DataChoice } from './link.ts';
 
 const VERSION = 1;
@@ -60,7 +60,7 @@ export interface SavedRun {
   purpose: Purpose;
   /** How to open its prices again, if it was made in this browser. */
   data?: DataChoice;
-  /** Without its weights, which are stored apart and read only when they are needed. */
+  /** Without its fits, which are stored apart and read only when they are needed. */
   run: Run;
 }
 
@@ -75,7 +75,7 @@ export interface SavedJob {
 
 export const datasets = new Store<Dataset>('datasets');
 export const savedRuns = new Store<SavedRun>('runs');
-export const savedWeights = new Store<Float32Array>('weights');
+export const savedFits = new Store<Run['fits']>('fits');
 export const savedJobs = new Store<SavedJob>('jobs');
 /** By job, with the hash of its prices. */
-export const checkpoints = new Store<{ hash: string; checkpoint: Checkpoint }>('checkpoints');
+export const checkpoints = new Store<{ hash: string; checkpoint: RunCheckpoint }>('checkpoints');

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { duration } from '../../common/format.ts';
-  import { stageLabel } from '../../experiment/wording.ts';
+  import { fractionDone, stageLabel } from '../../experiment/wording.ts';
   import { queue, type Job } from '../state/queue.svelte.ts';
 
   /** Only some jobs, for a section that has queued them. */
@@ -21,11 +21,11 @@
     if (!progress) return 'Starting…';
     if (!('losses' in progress)) return `${stageLabel(progress.stage)}…`;
     const epoch = Math.ceil(progress.losses.length / progress.stepsPerEpoch);
-    return `Epoch ${epoch} of ${progress.epochs}, ${duration(progress.secondsLeft)} left`;
+    const of = progress.fits > 1 ? `Fit ${progress.fit} of ${progress.fits}, epoch` : 'Epoch';
+    return `${of} ${epoch} of ${progress.epochs}, ${duration(progress.secondsLeft)} left`;
   }
 
-  const doneOf = ({ progress }: Job) =>
-    progress && 'losses' in progress ? progress.losses.length / (progress.stepsPerEpoch * progress.epochs) : 0;
+  const doneOf = ({ progress }: Job) => (progress ? fractionDone(progress) : 0);
 </script>
 
 {#if jobs.length}

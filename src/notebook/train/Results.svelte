@@ -63,6 +63,7 @@
       {#if run.meanSquaredDistance !== null}Most of this is the next-token loss, which falls even when the direction
         cannot be learned.{/if}
       The epoch with the lowest validation loss is kept.
+      {#if run.settings.refitMonths || run.settings.ensemble > 1}This is the first of the run's fits.{/if}
     </Figure>
   {/if}
   <Figure title="Confusion matrix" {source} chart={confusionChart(calls)}>

@@ -57,6 +57,7 @@
   {#each entries(RECIPE) as [name, label] (name)}
     <NumberField {label} step={step(name)} placeholder="recipe's" bind:value={view.settings[name]} />
   {/each}
+  <NumberField label="Ensemble of" bind:value={view.settings.ensemble} />
   <NumberField label="First seed" bind:value={view.settings.seed} />
   <button onclick={() => (view.settings = { ...DEFAULT_SETTINGS, ...periodOf(view.settings) })}>
     Reset to defaults

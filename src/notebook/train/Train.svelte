@@ -12,6 +12,7 @@
   import Equation from '../widgets/Equation.svelte';
   import Estimate from '../widgets/Estimate.svelte';
   import Figure from '../widgets/Figure.svelte';
+  import NumberField from '../widgets/NumberField.svelte';
   import Problem from '../widgets/Problem.svelte';
   import Select from '../widgets/Select.svelte';
   import { lossChart } from './charts.ts';
@@ -23,6 +24,7 @@
   import { plannedRuns, startRuns } from './start.ts';
 
   const entry = $derived(entryOf(view.settings.model));
+  const walksAtFirst = !!(view.settings.refitMonths || view.settings.trainMonths);
   const plan = $derived(attempt(plannedRuns));
   const work = $derived(
     attempt(() => sum(plan.value!.map((settings) => estimateWork(data.shown!.market, settings)))).value,
@@ -88,6 +90,17 @@
     <SettingsForm />
   </details>
 {/if}
+<details open={walksAtFirst}>
+  <summary>Walk forward</summary>
+  <div class="controls">
+    <NumberField label="Refit every, months" placeholder="never" bind:value={view.settings.refitMonths} />
+    <NumberField label="Rolling window, months" placeholder="growing" bind:value={view.settings.trainMonths} />
+    <p class="soft">
+      The codebook and the model are fitted afresh as the test period goes by, each time on earlier days alone, and
+      their predictions are joined into one result. Set a long test period in the Data section.
+    </p>
+  </div>
+</details>
 <SplitProblem />
 <Problem of={pool.problem ?? (plan.problem === currentSplit().problem ? undefined : plan.problem)} />
 

@@ -10,7 +10,7 @@ export async function saveBundle(saved: SavedRun): Promise<void> {
   saveFile(
     `${saved.run.data.name} ${saved.name}`,
     BUNDLE_EXTENSION,
-    await writeBundle({ name: saved.name, run: await runs.withWeights(saved) }),
+    await writeBundle({ name: saved.name, run: await runs.withFits(saved) }),
   );
 }
 
