@@ -2,6 +2,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { InputError, isInputError } from '../common/errors.ts';
+import { oneOf } from '../models/settings.ts';
 import { RunSchema, type Run } from './record.ts';
 
 export const BUNDLE_EXTENSION = '.craft';
@@ -11,13 +12,24 @@ const VERSION = 1;
 const MOST_BYTES = 400e6;
 const ARRAYS = { Float32Array, Float64Array, Uint8Array };
 
+/** A sweep's runs are kept out of every list that shows test scores. */
+export const PurposeSchema = oneOf(['run', 'sweep']);
+export type Purpose = v.InferOutput<typeof PurposeSchema>;
+
 export interface Bundle {
   name: string;
+  /** 'run' unless it says otherwise. */
+  purpose?: Purpose;
   run: Run;
 }
 
-export function writeBundle({ name, run }: Bundle): Promise<Blob> {
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, name, run }, (_, value) => {
+const BundleSchema = v.object({ name: v.string(), purpose: v.optional(PurposeSchema), run: RunSchema });
+
+/** The file is sound, so it must not be replaced as a damaged one would be. */
+export class NewerBundle extends InputError {}
+
+export function writeBundle({ name, purpose, run }: Bundle): Promise<Blob> {
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, name, purpose, run }, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
     return {
       array: value.constructor.name,
@@ -45,13 +57,13 @@ export async function readBundle(file: Blob & { name: string }): Promise<Bundle>
 
   if (parsed?.format !== FORMAT) throw damaged;
   if (parsed.version > VERSION) {
-    throw refuse(
-      `is a bundle of format ${parsed.version}, from a newer CRAFT Lab. This one reads format ${VERSION}: update it.`,
+    throw new NewerBundle(
+      `${file.name} is a bundle of format ${parsed.version}, from a newer CRAFT Lab. This one reads format ${VERSION}: update it.`,
     );
   }
-  const bundle = v.safeParse(v.object({ version: v.literal(VERSION), name: v.string(), run: RunSchema }), parsed);
-  if (!bundle.success) throw damaged;
-  return { name: bundle.output.name, run: bundle.output.run };
+  const bundle = v.safeParse(BundleSchema, parsed);
+  if (parsed.version !== VERSION || !bundle.success) throw damaged;
+  return bundle.output;
 }
 
 function revive(_: string, value: { array?: keyof typeof ARRAYS; base64?: string } | null): unknown {

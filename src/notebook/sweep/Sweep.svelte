@@ -7,12 +7,13 @@
   import { describeSettings, provenanceOfAll } from '../../experiment/wording.ts';
   import { entryOf } from '../../models/catalogue.ts';
   import { chosenMarkets } from '../state/markets.svelte.ts';
-  import { queue } from '../state/queue.svelte.ts';
+  import { queue, type Order } from '../state/queue.svelte.ts';
   import { runs } from '../state/runs.svelte.ts';
   import { attempt, view } from '../state/view.svelte.ts';
   import Queue from '../train/Queue.svelte';
   import Equation from '../widgets/Equation.svelte';
   import Estimate from '../widgets/Estimate.svelte';
+  import ExportGrid from '../widgets/ExportGrid.svelte';
   import Figure from '../widgets/Figure.svelte';
   import MarketPicker from '../widgets/MarketPicker.svelte';
   import Notice from '../widgets/Notice.svelte';
@@ -57,16 +58,13 @@
   );
   const stored = $derived(runs.all.filter(({ purpose }) => purpose === 'sweep'));
 
-  function start() {
-    queue.add(
-      missing.map(({ market, settings }) => ({
-        label: `${market.name}: ${describeSettings(settings)}`,
-        purpose: 'sweep',
-        data: market.choice,
-        settings,
-      })),
-    );
-  }
+  const orderOf = ({ market, settings }: (typeof trials)[number]): Order => ({
+    label: `${market.name}: ${describeSettings(settings)}`,
+    purpose: 'sweep',
+    data: market.choice,
+    settings,
+  });
+  const start = () => queue.add(missing.map(orderOf));
 </script>
 
 <p>
@@ -104,6 +102,7 @@
     {missing.length ? `Run the sweep (${missing.length} runs)` : 'Run the sweep'}
   </button>
   <Estimate work={sum(missing.map(({ work }) => work))} />
+  <ExportGrid orders={trials.map(orderOf)} />
 </div>
 <Problem of={markets.problem ?? plan.problem} />
 <Queue jobs={queue.jobs.filter((job) => job.saved.purpose === 'sweep')} />

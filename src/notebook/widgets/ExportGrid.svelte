@@ -1,0 +1,26 @@
+<script lang="ts">
+  import { gridMarketOf, writeGrid } from '../../experiment/grid-export.ts';
+  import { describe } from '../state/markets.svelte.ts';
+  import { notifyOf } from '../state/notices.svelte.ts';
+  import type { Order } from '../state/queue.svelte.ts';
+  import { saveFile } from './save.ts';
+
+  const { orders }: { orders: Order[] } = $props();
+
+  async function save() {
+    const runs = [];
+    for (const { data, settings, purpose } of $state.snapshot(orders)) {
+      const { source, hash } = await describe(data);
+      runs.push({ market: gridMarketOf(source, hash), settings, purpose });
+    }
+    saveFile('experiment', '.json', writeGrid(runs));
+  }
+</script>
+
+<button
+  disabled={!orders.length}
+  title="Run it anywhere with: craft-lab grid experiment.json --out results. Then drop that folder on this page."
+  onclick={() => save().catch(notifyOf)}
+>
+  Export as an experiment file
+</button>
