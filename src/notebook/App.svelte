@@ -76,7 +76,10 @@
   <Outline />
   <main>
     <header class="stack">
-      <h1>CRAFT Lab</h1>
+      <div class="row">
+        <h1>CRAFT Lab</h1>
+        <Tour />
+      </div>
       <p class="lead">
         CRAFT predicts whether each stock will close higher tomorrow. This notebook runs every stage of it in your
         browser, on the paper's prices or your own, and tells you when it does not work.
@@ -87,13 +90,12 @@
           Accurate stock movement prediction via centroid-based randomness smoothing
         </a>, PLoS One. This is research, not investment advice.
       </p>
-      <Tour />
     </header>
 
     {#each SECTIONS as { id, title, content: Content, perMarket }, index (id)}
       {#if data.shown || index === 0}
         <Section {id} {title} number={index + 1}>
-          {#key perMarket && data.shown?.hash}<Content />{/key}
+          {#key perMarket && data.shown?.source.key}<Content />{/key}
         </Section>
       {/if}
     {/each}
@@ -117,14 +119,20 @@
     padding: 0 2rem;
   }
   main {
-    padding: 3rem 0 40vh;
+    padding: 1.5rem 0 40vh;
   }
   h1 {
-    margin: 0;
-    font-size: 2.8rem;
+    margin: 0 auto 0 0;
+    font-size: 2.4rem;
+  }
+  header {
+    gap: 0.5rem;
+  }
+  header p {
+    max-width: none;
   }
   .lead {
-    font: 1.25rem/1.45 var(--serif);
+    font: 1.2rem/1.4 var(--serif);
   }
   aside {
     position: fixed;

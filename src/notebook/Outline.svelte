@@ -45,7 +45,7 @@
     top: 0;
     z-index: 5;
     max-height: 100vh;
-    padding: 3.6rem 0 1rem;
+    padding: 2rem 0 1rem;
     overflow-y: auto;
     background: var(--paper);
   }

@@ -22,6 +22,10 @@
     padding-top: 2rem;
     border-top: 1px solid var(--rule);
   }
+  section:first-of-type {
+    margin-top: 1.25rem;
+    padding-top: 1.25rem;
+  }
   h2 {
     margin: 0;
     font-size: 1.8rem;

@@ -9,7 +9,7 @@ import type { Fit, Run } from '../record.ts';
 import { checkSize, openStudy } from '../run.ts';
 import { parseSettings, type Settings } from '../settings.ts';
 import { Shelf, withBars, type Source } from '../source.ts';
-import { around, nearestStocks, structureOn, topFiveTimeline } from './geometry.ts';
+import { around, effectiveOn, nearestStocks, structureOn, topFiveTimeline } from './geometry.ts';
 import { openInside } from './inside.ts';
 import { layOut, type StockMap } from './map.ts';
 import { viewTokens } from './tokens.ts';
@@ -56,6 +56,11 @@ export class Explorer {
   async structure(source: Source, asked: Asked, picked: number[], day: number) {
     const { history, settings } = await this.study(source, asked);
     return structureOn(history, settings, picked, day);
+  }
+
+  async effective(source: Source, asked: Asked, day: number) {
+    const { history, settings } = await this.study(source, asked);
+    return effectiveOn(history, settings, day);
   }
 
   async map(source: Source, asked: Asked, picked: number[], day: number, previous?: StockMap) {

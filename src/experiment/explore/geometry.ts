@@ -60,18 +60,15 @@ export function topFiveTimeline(embeddings: Embeddings, stock: number, most: num
 }
 
 export interface Structure {
-  members: number;
-  /** Each picked stock and those nearest to it, with their correlations. */
+  /** The picked stocks and those nearest to them, with their correlations. */
   heatMap: { stocks: number[]; correlations: number[][] };
   /** Each leading singular value's share of their total. */
   spectrum: number[];
-  /** 1/Σα², averaged over stocks: along a range of τ, and at the chosen one. */
-  effective: { taus: number[]; counts: number[]; chosen: number };
 }
 
 export async function structureOn(
   history: History,
-  settings: EmbeddingSettings & { tau: number },
+  settings: EmbeddingSettings,
   picked: number[],
   day: number,
 ): Promise<Structure | undefined> {
@@ -80,7 +77,7 @@ export async function structureOn(
   if (members.length < 2) return undefined;
 
   const unit = unitReturns(history, settings.window, day, members);
-  const shown = around(embeddings, picked, HEAT_MAP_STOCKS).map((stock) => members.indexOf(stock));
+  const shown = chained(embeddings, around(embeddings, picked, HEAT_MAP_STOCKS)).map((stock) => members.indexOf(stock));
   const correlations = shown.map((a) => shown.map((b) => dot(unit[a], unit[b])));
 
   const rank = Math.min(Math.max(SPECTRUM, settings.rank), settings.window - 1, members.length);
@@ -93,23 +90,52 @@ export async function structureOn(
     return dot(projected, projected) / trace;
   });
 
-  const [chosen, ...counts] = effectiveCounts(embeddings, members, [settings.tau, ...TAUS]);
-  const heatMap = { stocks: shown.map((index) => members[index]), correlations };
-  return { members: members.length, heatMap, spectrum, effective: { taus: TAUS, counts, chosen } };
+  return { heatMap: { stocks: shown.map((index) => members[index]), correlations }, spectrum };
 }
 
-/** Up to `most` members of a day's embeddings: each picked stock, followed by those that are nearer to it than to the others. */
+/** The effective number of neighbours, 1/Σα², averaged over stocks: along a range of τ, and at the chosen one. */
+export interface Effective {
+  members: number;
+  tau: number;
+  chosen: number;
+  taus: number[];
+  counts: number[];
+}
+
+export async function effectiveOn(
+  history: History,
+  settings: EmbeddingSettings & { tau: number },
+  day: number,
+): Promise<Effective | undefined> {
+  const embeddings = await embed(history, settings, day, day + 1);
+  const members = membersOn(embeddings, 0);
+  if (!members.length) return undefined;
+  const [chosen, ...counts] = effectiveCounts(embeddings, members, [settings.tau, ...TAUS]);
+  return { members: members.length, tau: settings.tau, chosen, taus: TAUS, counts };
+}
+
+/** Up to `most` members of one day's embeddings, those nearest to a picked stock first. */
 export function around(embeddings: Embeddings, picked: number[], most: number): number[] {
   const { vectors, rank } = embeddings;
   const members = membersOn(embeddings, 0);
   const centres = picked.filter((stock) => members.includes(stock));
-  const placed = members.map((stock) => {
-    const distances = centres.map((centre) => squaredDistance(vectors, stock, vectors, centre, rank));
-    const distance = centres.length ? Math.min(...distances) : 0;
-    return { stock, distance, centre: distances.indexOf(distance) };
-  });
-  const nearest = placed.sort((a, b) => a.distance - b.distance).slice(0, most);
-  return nearest.sort((a, b) => a.centre - b.centre).map(({ stock }) => stock);
+  const placed = members.map((stock) => ({
+    stock,
+    distance: Math.min(1e9, ...centres.map((centre) => squaredDistance(vectors, stock, vectors, centre, rank))),
+  }));
+  return placed
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, most)
+    .map(({ stock }) => stock);
+}
+
+/** In an order that shows clusters as blocks: each stock is the nearest to the last few before it. */
+function chained({ vectors, rank }: Embeddings, [first, ...others]: number[]): number[] {
+  const chain = [first];
+  const gap = (stock: number) =>
+    sum(chain.slice(-3).map((link) => squaredDistance(vectors, stock, vectors, link, rank)));
+  while (others.length) chain.push(others.sort((a, b) => gap(b) - gap(a)).pop()!);
+  return chain;
 }
 
 function effectiveCounts({ vectors, rank }: Embeddings, members: number[], taus: number[]): number[] {

@@ -15,8 +15,8 @@ export interface StockMap {
 /** Pairs visited in relaxing one map, which keeps a frame within some tens of milliseconds. */
 const PAIR_BUDGET = 5e6;
 const MOMENTUM = 0.7;
-/** A weak pull to the centre, which keeps separate clusters from drifting apart for ever. */
-const GRAVITY = 0.004;
+/** A weak pull to the centre, which keeps the gaps between clusters from dwarfing the clusters. */
+const GRAVITY = 0.04;
 
 export function layOut(embeddings: Embeddings, stocks: number[], previous?: StockMap): StockMap {
   const n = stocks.length;

@@ -35,7 +35,10 @@
         label: 'Sharpe ratio, ASR',
         metric: 'asr',
         value: fixed(annualSharpe(net), 2),
-        note: `${error === null ? '' : `standard error ${fixed(error, 2)}; `}the market: ${fixed(annualSharpe(market), 2)}`,
+        note: [
+          ...(error === null ? [] : [`standard error: ${fixed(error, 2)}`]),
+          `the market: ${fixed(annualSharpe(market), 2)}`,
+        ].join('\n'),
       },
       {
         label: 'Drawdown, RMDD',

@@ -27,12 +27,12 @@ export const COLOURS = {
 
 const SERIES = Object.values(COLOURS).slice(0, -1);
 const DASHES = ['solid', 'dash', 'dot', 'dashdot'] as const;
-const SYMBOLS = ['circle', 'square', 'diamond', 'triangle-up'];
+const SYMBOLS = ['circle', 'square', 'diamond', 'triangle-up', 'cross'];
 
-/** For the nth of many series. Past the last colour, the dash or the marker changes too. */
+/** For the nth of many series. Markers differ as well as colours, and past the last colour so do dashes. */
 export function seriesStyle(index: number) {
   const round = Math.floor(index / SERIES.length) % DASHES.length;
-  return { colour: SERIES[index % SERIES.length], dash: DASHES[round], symbol: SYMBOLS[round] };
+  return { colour: SERIES[index % SERIES.length], dash: DASHES[round], symbol: SYMBOLS[index % SYMBOLS.length] };
 }
 
 export function faded(colour: string, opacity: number): string {

@@ -10,7 +10,8 @@ const INKS = {
 };
 const FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif";
 
-const plotly = () => import('./plotly.ts').then((module) => module.default);
+/** Fetched once the page has started, while the worker loads. */
+const plotly = import('./plotly.ts').then((module) => module.default);
 
 /** Charts are drawn one to a task, so that many changing at once never hold the page up. */
 let turn: Promise<unknown> = Promise.resolve();
@@ -29,7 +30,7 @@ export async function draw(
   dark: boolean,
 ): Promise<PlotlyHTMLElement> {
   const { data, layout } = dressed(chart, width, dark);
-  return (await plotly()).react(element, data, layout, {
+  return (await plotly).react(element, data, layout, {
     displayModeBar: false,
     showTips: false,
     doubleClick: 'reset',
@@ -37,7 +38,7 @@ export async function draw(
 }
 
 export async function erase(element: HTMLElement): Promise<void> {
-  (await plotly()).purge(element);
+  (await plotly).purge(element);
 }
 
 /** A data URL, in the light theme, with its title and the source of its figures written on it. */
@@ -53,7 +54,7 @@ export async function imageOf(chart: Chart, title: string, format: 'svg' | 'png'
   };
   const margin = { ...layout.margin, t: layout.margin!.t! + 40 + (layout.showlegend ? 24 : 0) };
   const figure = { data, layout: { ...layout, title: heading, margin, paper_bgcolor: INKS.light.paper } };
-  return (await plotly()).toImage(figure, { format, width, height, scale: format === 'png' ? 2 : 1 });
+  return (await plotly).toImage(figure, { format, width, height, scale: format === 'png' ? 2 : 1 });
 }
 
 function dressed(chart: Chart, width: number, dark: boolean) {
@@ -63,8 +64,10 @@ function dressed(chart: Chart, width: number, dark: boolean) {
     linecolor: ink.line,
     zeroline: false,
     automargin: true,
+    ticks: '' as const,
+    ticklabelstandoff: 4,
     fixedrange: true,
-    title: { standoff: 8 },
+    title: { standoff: 8, font: { size: 12 } },
   };
   const layout: Partial<Layout> = {
     template: { layout: { xaxis: { ...axis, showline: true, showgrid: false }, yaxis: axis } },

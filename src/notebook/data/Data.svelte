@@ -19,11 +19,13 @@
   }
 </script>
 
-<p>
-  At each close the task is to give, for every stock, the probability that the next close is higher. An unchanged price
-  counts as down. Choose one of the paper's markets, the simulated one, or your own daily prices.
-</p>
-<Equation parts={[String.raw`\hat y_{i,t} = P\left(p_{i,t+1} > p_{i,t} \mid \text{prices up to day } t\right)`]} />
+<div class="intro">
+  <p>
+    At each close the task is to give, for every stock, the probability that the next close is higher. An unchanged
+    price counts as down. Choose one of the paper's markets, the simulated one, or your own daily prices.
+  </p>
+  <Equation parts={[String.raw`\hat y_{i,t} = P\left(p_{i,t+1} > p_{i,t} \mid \text{prices up to day } t\right)`]} />
+</div>
 <Sources />
 
 {#if data.shown}
@@ -54,3 +56,15 @@
     <button onclick={() => exportTable(market)}>Export the clean table</button>
   </div>
 {/if}
+
+<style>
+  .intro {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 1rem 2rem;
+    align-items: center;
+  }
+  .intro > p {
+    flex: 1 1 26rem;
+  }
+</style>

@@ -43,6 +43,14 @@
     data.open({ ...shown.choice, signal, ...change });
 </script>
 
+<Figure id="prices" title="{market.name}: prices and the split" chart={priceChart(market, overview, stock, split)}>
+  {#if market.simulated}
+    Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
+    early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.
+  {/if}
+  The model learns from the training days, its epoch is chosen on the validation days, and the test days decide nothing.
+</Figure>
+
 <div class="controls">
   <PeriodControls />
   <Select
@@ -72,13 +80,6 @@
   <p class="soft">The dates of this regime are our assumption: our copy of the paper lacks its table of them.</p>
 {/if}
 
-<Figure id="prices" title="{market.name}: prices and the split" chart={priceChart(market, overview, stock, split)}>
-  {#if market.simulated}
-    Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
-    early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.
-  {/if}
-  The model learns from the training days, its epoch is chosen on the validation days, and the test days decide nothing.
-</Figure>
 <Stats {stats} />
 <div class="columns">
   <Figure

@@ -19,13 +19,15 @@
   {#each others as { id, name } (id)}
     <button aria-pressed={id === data.shown?.choice.data} onclick={() => data.open(defaultChoice(id))}>{name}</button>
   {/each}
-  <FileButton label="Open files…" multiple onFiles={addFiles} />
-  <FileButton label="Open a folder…" folder onFiles={addFiles} />
-  {#if data.progress === undefined}
-    <span class="soft">or drop them anywhere. They stay on this device.</span>
-  {:else}
-    <progress value={data.progress || undefined} aria-label="Reading prices"></progress>
-  {/if}
+  <div class="row">
+    <FileButton label="Open files…" multiple onFiles={addFiles} />
+    <FileButton label="Open a folder…" folder onFiles={addFiles} />
+    {#if data.progress === undefined}
+      <span class="soft">or drop them anywhere. They stay on this device.</span>
+    {:else}
+      <progress value={data.progress || undefined} aria-label="Reading prices"></progress>
+    {/if}
+  </div>
 </div>
 
 <Problem of={data.problem} />

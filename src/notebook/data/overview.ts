@@ -51,6 +51,7 @@ export function priceChart(market: Market, { level }: Overview, stock: number, s
     const first = values.findIndex(Boolean);
     return values.map((value) => value && (value * level[first]) / values[first]!);
   };
+  const own = fromOne(closesOf(market, stock));
   const parts = split
     ? PARTS.map((part) => ({
         ...part,
@@ -62,19 +63,14 @@ export function priceChart(market: Market, { level }: Overview, stock: number, s
     height: 320,
     data: [
       line('All stocks, equally weighted', dates, level, COLOURS.grey),
-      line(market.symbols[stock], dates, fromOne(closesOf(market, stock)), COLOURS.blue, { line: { width: 1.4 } }),
+      line(market.symbols[stock], dates, own, COLOURS.blue, { line: { width: 1.4 } }),
       ...(index
         ? [line(index.name, dates, fromOne([...index.closes].map((value) => value || null)), COLOURS.purple)]
         : []),
     ],
     layout: {
       xaxis: { type: 'date' },
-      yaxis: axis('Growth of 1', {
-        type: 'log',
-        dtick: 'D2',
-        minorloglabels: 'complete',
-        hoverformat: '.2f',
-      } as object),
+      yaxis: axis('Growth of 1', { type: 'log', hoverformat: '.2f', ...roundTicks([...level, ...own]) }),
       hovermode: 'x unified',
       shapes: parts.map(({ start, end, colour }, part) => band(start, end, colour, part ? 0.22 : 0.07)),
       annotations: parts.map(({ name, start }, part) => ({
@@ -88,6 +84,16 @@ export function priceChart(market: Market, { level }: Overview, stock: number, s
       })),
     },
   };
+}
+
+/** Plotly crowds a logarithmic axis that spans one or two powers of ten. */
+function roundTicks(values: (number | null)[]) {
+  const known = values.filter((value) => value !== null);
+  const span = Math.max(...known) / Math.min(...known);
+  if (span < 2) return { tickformat: '.2~f' };
+  const steps = span < 6 ? [1, 1.25, 1.5, 2, 3, 4, 6, 8] : span < 300 ? [1, 2, 5] : [1];
+  const tickvals = range(-4, 8).flatMap((power) => steps.map((step) => Number((step * 10 ** power).toPrecision(3))));
+  return { tickvals, ticktext: tickvals.map(String) };
 }
 
 export function upRateChart({ symbols }: Market, { byStock }: Overview, picked: number): Chart {

@@ -11,7 +11,7 @@
   import Slider from '../widgets/Slider.svelte';
   import { explore } from '../workers/explore.ts';
   import { embeddingSettings } from './asked.ts';
-  import { effectiveChart, heatChart, mapChart, spectrumChart, timelineChart } from './charts.ts';
+  import { effectiveChart, heatChart, MAP_HEIGHT, mapChart, spectrumChart, timelineChart } from './charts.ts';
 
   const { shown, picked, start }: { shown: Shown; picked: number[]; start: number } = $props();
   const { market, source } = $derived(shown);
@@ -36,11 +36,16 @@
   });
   const structure = new Query(() => {
     if (restingDay === undefined) return;
-    const question = [source, { ...embeddingSettings(), tau: view.settings.tau }, picked, restingDay] as const;
+    const question = [source, embeddingSettings(), picked, restingDay] as const;
     return async () => {
       const found = await explore((explorer) => explorer.structure(...question));
       return found && { ...found, ...question[1], date: dates[question[3]] };
     };
+  });
+  const effective = new Query(() => {
+    if (restingDay === undefined) return;
+    const question = [source, { ...embeddingSettings(), tau: view.settings.tau }, restingDay] as const;
+    return () => explore((explorer) => explorer.effective(...question));
   });
   const timelines = new Query(() => {
     const [settings, stocks] = [embeddingSettings(), picked];
@@ -91,7 +96,7 @@
   <Problem of={map.problem ?? timelines.problem} />
   <Figure
     title="The market on {dates[frame?.day ?? day]}"
-    height={460}
+    height={MAP_HEIGHT}
     chart={frame && ((width) => mapChart(market, frame, width))}
     onPick={({ customdata }) => (view.page.stockA = market.symbols[customdata as number])}
   >
@@ -129,12 +134,16 @@
     <Figure title="Spectrum" height={190} chart={found && spectrumChart(found, found.rank)}>
       The first vector is the market as a whole. The coloured ones make up the embedding, each with equal weight.
     </Figure>
-    <Figure title="Effective number of neighbours" height={190} chart={found && effectiveChart(found, found.tau)}>
-      {#if found}
-        At τ = {found.tau} a stock draws on <b data-metric="effective">{fixed(found.effective.chosen, 1)}</b> of {found.members}
+    <Figure
+      title="Effective number of neighbours"
+      height={190}
+      chart={effective.value && effectiveChart(effective.value)}
+    >
+      {#if effective.value}
+        {const { tau, chosen, members } = $derived(effective.value)}
+        At τ = {tau} a stock draws on <b data-metric="effective">{fixed(chosen, 1)}</b> of {members}
         stocks, by 1/Σα².
-        {#if found.effective.chosen > 0.9 * found.members}So its context is in effect the market's mean. The paper uses
-          τ = 1.{/if}
+        {#if chosen > 0.9 * members}So its context is in effect the market's mean. The paper uses τ = 1.{/if}
       {/if}
     </Figure>
     <div class="controls">

@@ -1,8 +1,23 @@
 import { range } from '../../common/arrays.ts';
-import type { NearStock, Structure, Timeline } from '../../experiment/explore/geometry.ts';
+import type { Effective, NearStock, Structure, Timeline } from '../../experiment/explore/geometry.ts';
 import type { StockMap } from '../../experiment/explore/map.ts';
 import type { Market } from '../../market/market.ts';
-import { axis, bars, COLOURS, DIVERGING, dots, faded, guide, line, seriesStyle, type Chart } from '../charts/chart.ts';
+import {
+  axis,
+  bars,
+  COLOURS,
+  DIVERGING,
+  dots,
+  faded,
+  guide,
+  line,
+  seriesStyle,
+  type Chart,
+  type Trace,
+} from '../charts/chart.ts';
+import { placeLabels } from './labels.ts';
+
+export const MAP_HEIGHT = 500;
 
 export interface MapFrame extends StockMap {
   picked: number[];
@@ -12,59 +27,65 @@ export interface MapFrame extends StockMap {
 export function mapChart({ symbols, sectors }: Market, map: MapFrame, width: number): Chart {
   const places = (stocks: number[]) => stocks.map((stock) => map.stocks.indexOf(stock)).filter((place) => place >= 0);
   const at = (list: number[]) => [list.map((place) => map.x[place]), list.map((place) => map.y[place])] as const;
-  const names = (list: number[]) => list.map((place) => symbols[map.stocks[place]]);
+  const nameAt = (place: number) => symbols[map.stocks[place]];
   const sectorOf = (stock: number) => sectors?.[stock] ?? (sectors ? 'No sector' : 'Stocks');
+  const quiet = { hoverinfo: 'skip', showlegend: false } as const;
+  const size = map.stocks.length > 200 ? 6 : 9;
 
   const groups = [...new Set(symbols.map((_, stock) => sectorOf(stock)))].sort().map((sector, index) => {
     const members = map.stocks.filter((stock) => sectorOf(stock) === sector);
     const { colour, symbol } = seriesStyle(index);
-    const marker = { symbol, size: map.stocks.length > 200 ? 6 : 9, opacity: 0.85 };
-    return dots(sector, ...at(places(members)), colour, {
-      marker,
-      text: names(places(members)),
-      customdata: members,
-      hovertemplate: '%{text}',
-    });
+    const details = { text: places(members).map(nameAt), customdata: members, hovertemplate: '%{text}' };
+    return dots(sector, ...at(places(members)), colour, { marker: { symbol, size, opacity: 0.85 }, ...details });
   });
   const spokes = map.picked.flatMap((stock, index) => map.nearest[index].map((near) => places([stock, near.stock])));
   const ends = (values: number[]) => spokes.flatMap((pair) => [...pair.map((place) => values[place]), null]);
+
+  const [xRange, yRange] = [map.x, map.y].map((values) => {
+    const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+    return [low - 0.08 * (high - low), high + 0.08 * (high - low)];
+  });
+  // A legend takes room beside a wide map, and above a narrow one.
+  const wide = width >= 600;
+  const room =
+    groups.length < 2 ? { r: 4, t: 4 } : wide ? { r: 190, t: 4 } : { r: 4, t: 20 * Math.ceil(groups.length / 2) + 10 };
   const picked = places(map.picked);
-  const near = places(map.nearest.flat().map(({ stock }) => stock)).filter((place) => !picked.includes(place));
-  const reach = 1.12 * Math.max(...map.x.map(Math.abs), ...map.y.map(Math.abs), 1e-3);
-  const blank = { visible: false, range: [-reach, reach] };
+  const named = [...new Set([...picked, ...places(map.nearest.flat().map(({ stock }) => stock))])];
+  const labels = named.map((place) => ({
+    x: (map.x[place] * (width - room.r)) / (xRange[1] - xRange[0]),
+    y: (map.y[place] * MAP_HEIGHT) / (yRange[1] - yRange[0]),
+    text: nameAt(place),
+    ...(picked.includes(place) ? { fontSize: 14, radius: 9 } : { fontSize: 11, radius: size / 2 }),
+  }));
+  const sides = placeLabels(labels);
 
   return {
-    height: width < 600 ? 480 : 460,
+    height: MAP_HEIGHT + room.t,
     data: [
-      line('', ends(map.x), ends(map.y), faded(COLOURS.grey, 0.7), {
-        line: { width: 1 },
-        hoverinfo: 'skip',
-        showlegend: false,
-      }),
+      line('', ends(map.x), ends(map.y), faded(COLOURS.grey, 0.6), { line: { width: 1 }, ...quiet }),
       ...groups,
-      dots('', ...at(near), 'transparent', {
-        mode: 'text',
-        text: names(near),
-        textposition: 'top center',
-        textfont: { size: 10 },
-        hoverinfo: 'skip',
-        showlegend: false,
-      }),
-      dots('', ...at(picked), 'transparent', {
+      dots('', ...at(named), 'transparent', {
         mode: 'text+markers',
-        marker: { size: 17, line: { width: 2, color: COLOURS.grey } },
-        text: names(picked),
-        textposition: 'bottom center',
-        textfont: { size: 14, weight: 700 },
-        hoverinfo: 'skip',
-        showlegend: false,
-      }),
+        marker: {
+          size: labels.map(({ radius }) => 2 * radius),
+          opacity: 1,
+          line: { width: named.map((place) => (picked.includes(place) ? 2 : 0)), color: COLOURS.grey },
+        },
+        text: labels.map(({ text }, index) => (sides[index] ? text : '')),
+        textposition: sides.map((side) => side ?? 'top center'),
+        textfont: {
+          size: labels.map(({ fontSize }) => fontSize),
+          weight: named.map((place) => (picked.includes(place) ? 700 : 400)),
+        },
+        cliponaxis: false,
+        ...quiet,
+      } as unknown as Trace),
     ],
     layout: {
-      xaxis: blank,
-      yaxis: blank,
-      margin: { l: 4, r: 4, t: 4, b: 4 },
-      ...(width >= 600 && { legend: { x: 1, y: 0.5 } }),
+      xaxis: { visible: false, range: xRange },
+      yaxis: { visible: false, range: yRange },
+      margin: { l: 4, b: 4, ...room },
+      ...(wide && { legend: { x: 1, y: 0.5 } }),
     },
   };
 }
@@ -137,7 +158,7 @@ export function spectrumChart({ spectrum }: Structure, rank: number): Chart {
   };
 }
 
-export function effectiveChart({ effective, members }: Structure, tau: number): Chart {
+export function effectiveChart({ members, tau, ...effective }: Effective): Chart {
   return {
     height: 190,
     data: [

@@ -1,10 +1,15 @@
 // The workers that do long work, and the backend that they use.
 import { messageOf } from '../../common/errors.ts';
 import type { Backend, BackendChoice } from '../../compute/backend.ts';
+import { flopsPerSample } from '../../experiment/estimate.ts';
+import type { Run } from '../../experiment/record.ts';
+import { entryOf } from '../../models/catalogue.ts';
 import { Thread } from '../workers/thread.ts';
 import type { Trainer } from '../workers/trainer.ts';
 
 export const CORES = Math.min(8, navigator.hardwareConcurrency || 2);
+/** What a core gives when all are busy, beside what it gives alone. */
+const SHARED = 0.9;
 
 class Pool {
   backend = $state.raw<Backend>();
@@ -56,9 +61,24 @@ class Pool {
     if (this.backend === backend) this.gflops = speed?.gflops;
   }
 
+  /** A finished run is a better guide than a moment's timing. */
+  learnFrom({ settings, training, data, backend, seconds }: Run): void {
+    if (
+      !training ||
+      entryOf(settings.model).kind !== 'craft' ||
+      backend.name !== this.backend?.name ||
+      seconds.train < 2
+    )
+      return;
+    this.gflops =
+      (training.stockDaysPerSecond * flopsPerSample(settings, data.stocks)) /
+      1e9 /
+      Math.max(1, SHARED * training.threads);
+  }
+
   /** For this much work in all. Undefined until the device has been timed. */
   secondsFor(flops: number): number | undefined {
-    return this.gflops && flops / (1e9 * this.gflops * (this.backend?.name === 'wasm' ? 0.9 * CORES : 1));
+    return this.gflops && flops / (1e9 * this.gflops * (this.backend?.name === 'wasm' ? SHARED * CORES : 1));
   }
 }
 

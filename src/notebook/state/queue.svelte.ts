@@ -113,6 +113,7 @@ class Queue {
       notify(`The GPU failed during ${name}, so that run went on from its last checkpoint, on Wasm.`);
       return this.compute(job, 'wasm');
     });
+    pool.learnFrom(run);
     const id = await runs.add(run, { name, purpose, data });
     job.onDone?.(id);
     this.remove([job]);

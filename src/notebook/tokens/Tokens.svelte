@@ -11,6 +11,7 @@
   import Equation from '../widgets/Equation.svelte';
   import Figure from '../widgets/Figure.svelte';
   import MarketPicker from '../widgets/MarketPicker.svelte';
+  import Notice from '../widgets/Notice.svelte';
   import Problem from '../widgets/Problem.svelte';
   import Select from '../widgets/Select.svelte';
   import Slider from '../widgets/Slider.svelte';
@@ -19,17 +20,24 @@
 
   const { market, source } = data.shown!;
   const { dates, symbols } = market;
-  const asked = $derived(
+  /** With more prices than this, a codebook takes too long to follow a slider. */
+  const QUICK_CELLS = 400_000;
+  const wanted = $derived(
     currentSplit().days && { ...splitSettings(), k: view.settings.k, w: view.settings.w, rank: 1 },
   );
+  let held = $state.raw<typeof wanted>();
+  $effect.pre(() => {
+    if (!held || !wanted || market.closes.length <= QUICK_CELLS) held = wanted;
+  });
+  const stale = $derived(JSON.stringify(held) !== JSON.stringify(wanted));
 
   const query = new Query(() => {
-    const settings = asked;
+    const settings = held;
     return settings && (() => explore((explorer) => explorer.tokens(source, settings)));
   });
   const markets = chosenMarkets();
   const use = new Query(() => {
-    const [settings, chosen] = [asked, markets.value];
+    const [settings, chosen] = [held, markets.value];
     if (!settings || !chosen) return;
     return () =>
       Promise.all(
@@ -87,9 +95,18 @@
 </div>
 <SplitProblem />
 <Problem of={query.problem} />
+{#if stale}
+  <Notice kind="warning">
+    These figures are stale: a codebook for this many prices takes a few seconds. <button
+      onclick={() => (held = wanted)}
+    >
+      Run
+    </button>
+  </Notice>
+{/if}
 
-{#if asked && !query.problem}
-  <div class={['stack', { stale: query.busy }]} aria-busy={query.busy}>
+{#if held && !query.problem}
+  <div class={['stack', { stale: stale || query.busy }]} aria-busy={query.busy}>
     <div id="snap" class="columns">
       <Figure title="Drag the window" chart={tokens && stripChart(market, tokens, stock, first, day)} onScrub={drag}>
         The shaded days are one segment. The thick line is what the network sees in its place.

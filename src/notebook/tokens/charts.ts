@@ -6,7 +6,7 @@ import { axis, band, COLOURS, line, seriesStyle, type Chart } from '../charts/ch
 import { closesOf } from '../data/overview.ts';
 
 /** The days on show around the window. */
-export const STRIP_DAYS = 160;
+export const STRIP_DAYS = 100;
 
 /** A centroid's moves from its first price, starting with that price's own 0. */
 export function shapeOf({ centroids, w }: TokenView, token: number): number[] {

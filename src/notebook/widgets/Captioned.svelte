@@ -22,7 +22,6 @@
 <figure {id}>
   <div class="head">
     <h3>{title}</h3>
-    <span class={['tag', { warn: origin.includes('simulated') }]}>{origin}</span>
     <span class="exports">
       {#each Object.entries(exports) as [label, save] (label)}
         <button
@@ -36,7 +35,10 @@
     </span>
   </div>
   {@render children()}
-  {#if caption}<figcaption class="soft">{@render caption()}</figcaption>{/if}
+  <figcaption class="soft">
+    <span class={['tag', { warn: origin.includes('simulated') }]}>{origin}</span>
+    {@render caption?.()}
+  </figcaption>
 </figure>
 
 <style>
@@ -46,7 +48,6 @@
   }
   .head {
     display: flex;
-    flex-wrap: wrap;
     gap: 0.1rem 0.5rem;
     align-items: baseline;
     margin-bottom: 0.35rem;
@@ -61,8 +62,10 @@
     display: flex;
     margin-left: auto;
   }
+  .tag {
+    margin-right: 0.2rem;
+  }
   figcaption {
-    max-width: 52rem;
     margin-top: 0.4rem;
     font-size: 0.82rem;
   }

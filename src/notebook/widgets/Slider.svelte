@@ -31,7 +31,7 @@
 
 <style>
   label {
-    flex: 0 1 11rem;
+    flex: 0 1 9.5rem;
   }
   .wide {
     flex: 1 1 15rem;

@@ -26,7 +26,7 @@
 <style>
   dl {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(max(9.5rem, 17%), 1fr));
     gap: 0.9rem 1.2rem;
     margin: 0.25rem 0;
   }
@@ -35,6 +35,7 @@
     margin: 0;
     color: var(--soft);
     font-size: 0.8rem;
+    white-space: pre-line;
   }
   .value {
     color: var(--ink);
