@@ -1,8 +1,9 @@
 import { Argument, type Command } from 'commander';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../common/errors.ts';
 import { downloadMarkets, PAPER_MARKETS, type PaperMarket, type Progress } from '../market/zenodo/index.ts';
+import { writeWhole } from './output.ts';
 
 const ALL = Object.keys(PAPER_MARKETS) as PaperMarket[];
 
@@ -32,15 +33,9 @@ function onProgress(progress: Progress): void {
   }
 }
 
-/** The file appears whole or not at all. */
 async function save(folder: string, name: string, data: string | Uint8Array): Promise<void> {
-  const partial = join(folder, `.${name}.part`);
-  try {
-    await mkdir(folder, { recursive: true });
-    await writeFile(partial, data);
-    await rename(partial, join(folder, name));
-  } catch (error) {
-    await rm(partial).catch(() => {});
+  await mkdir(folder, { recursive: true }).catch((error) => {
     throw new InputError(`Could not write ${name} (${messageOf(error)}). Choose another folder with --out.`);
-  }
+  });
+  await writeWhole(join(folder, name), data);
 }

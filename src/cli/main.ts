@@ -3,6 +3,7 @@ import { isInputError } from '../common/errors.ts';
 import { addAuditCommand } from './audit.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
+import { addGridCommand } from './grid/command.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommand } from './neighbours.ts';
 import { addNextCommand } from './next.ts';
@@ -19,6 +20,7 @@ const program = new Command('craft-lab')
 addServeCommand(program);
 addRunCommand(program);
 addCompareCommand(program);
+addGridCommand(program);
 addAuditCommand(program);
 addScoreCommand(program);
 addNeighboursCommand(program);

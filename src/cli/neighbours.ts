@@ -1,16 +1,11 @@
 import type { Command } from 'commander';
-import * as v from 'valibot';
-import type { BackendChoice } from '../compute/backend.ts';
-import { DateSchema, parseOrExplain, parseSettings } from '../experiment/settings.ts';
-import { wholeNumber } from '../models/settings.ts';
+import { readQuery, type NeighbourQuery } from './api-input.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { addOptions, backendOption, jsonOption, numeric } from './options.ts';
 import { printTable } from './output.ts';
 import { embeddingOptions } from './settings.ts';
 
-type Flags = ReadFlags & { symbol: string; window?: number; rank?: number; backend: BackendChoice; json?: boolean };
-
-const QuerySchema = v.object({ date: DateSchema, top: v.optional(wholeNumber(1, 100_000), 5) });
+type Flags = ReadFlags & NeighbourQuery & { json?: boolean };
 
 export function addNeighboursCommand(program: Command): void {
   const command = program
@@ -24,8 +19,7 @@ export function addNeighboursCommand(program: Command): void {
     .addOption(jsonOption());
 
   withReadOptions(addOptions(command, 'CRAFT:', embeddingOptions())).action(async (paths: string[], flags: Flags) => {
-    const { date, top } = parseOrExplain(QuerySchema, flags);
-    const settings = parseSettings({ window: flags.window, rank: flags.rank, w: 2 });
+    const { date, top, settings } = readQuery(flags);
     const market = await loadMarket(paths, flags);
     const { findNeighbours } = await import('../experiment/neighbours.ts');
     const found = await findNeighbours(market, flags.symbol, date, settings, flags.backend);

@@ -1,7 +1,9 @@
-import { accessSync, constants, statSync } from 'node:fs';
-import { rename, rm, writeFile } from 'node:fs/promises';
+import { randomBytes } from 'node:crypto';
+import { accessSync, constants, existsSync, rmSync, statSync } from 'node:fs';
+import { readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { InputError, messageOf } from '../common/errors.ts';
+import { tidyIfInterrupted } from './interrupt.ts';
 
 /** Left-aligned columns. Control characters in users' symbols are shown, not obeyed. */
 export function printTable(rows: string[][]): void {
@@ -16,17 +18,19 @@ export function printTable(rows: string[][]): void {
     );
 }
 
+const statOf = (path: string) => (existsSync(path) ? statSync(path) : undefined);
+
 /** Refuses now what would fail only after a long run. */
 export function checkWritable(path: string, inputs: string[] = []): void {
-  const existing = statSync(path, { throwIfNoEntry: false });
+  const existing = statOf(path);
   const isInput = (input: string) => {
-    const stats = statSync(input, { throwIfNoEntry: false });
+    const stats = statOf(input);
     return stats && stats.dev === existing?.dev && stats.ino === existing.ino;
   };
   if (existing?.isDirectory()) throw new InputError(`${path} is a folder. Name a file to write.`);
   if (inputs.some(isInput)) throw new InputError(`${path} is one of the files being read. Name another to write.`);
   try {
-    accessSync(existing ? path : dirname(path), constants.W_OK);
+    accessSync(existing ? path : `${dirname(path)}/`, constants.W_OK);
   } catch (error) {
     throw new InputError(`Cannot write ${path} (${messageOf(error)}). Choose a folder that exists and is writable.`);
   }
@@ -35,13 +39,25 @@ export function checkWritable(path: string, inputs: string[] = []): void {
 /** The file appears whole or not at all. */
 export async function writeWhole(path: string, data: string | Uint8Array | Iterable<string>): Promise<void> {
   // A device or a pipe cannot be replaced.
-  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) return writeFile(path, data);
-  const partial = join(dirname(path), `.${basename(path)}.${process.pid}.part`);
+  if (statOf(path)?.isFile() === false) return writeFile(path, data);
+  // Two machines that share a disk can have the same process id.
+  const partial = join(dirname(path), `.${basename(path)}.${randomBytes(4).toString('hex')}.part`);
+  const discard = () => rmSync(partial, { force: true });
   try {
-    await writeFile(partial, data);
-    await rename(partial, path);
+    await tidyIfInterrupted(discard, async () => {
+      await writeFile(partial, data, { flush: true });
+      await rename(partial, path);
+    });
   } catch (error) {
-    await rm(partial, { force: true });
+    if (existsSync(partial)) discard();
     throw new InputError(`Could not write ${path} (${messageOf(error)}).`);
+  }
+}
+
+/** Removes what `writeWhole` had begun of this file when its process was killed outright. */
+export async function removeLeftovers(path: string): Promise<void> {
+  for (const name of await readdir(dirname(path))) {
+    if (name.replace(/\.[0-9a-f]{8}\.part$/, '/') === `.${basename(path)}/`)
+      await rm(join(dirname(path), name), { force: true });
   }
 }

@@ -16,11 +16,15 @@ export class ProgressLine {
     const { losses, stepsPerEpoch, epochs, secondsLeft } = progress;
     const done = losses.length / stepsPerEpoch;
     const text = `epoch ${Math.ceil(done)}/${epochs}, loss ${mean(losses.slice(-50)).toFixed(3)}, ${duration(secondsLeft)} left`;
-    this.draw(`[${'#'.repeat(Math.round((BAR * done) / epochs)).padEnd(BAR, '.')}] ${text}`);
+    this.bar(done / epochs, text);
     if (process.stderr.isTTY || done < this.epochsShown + 1) return;
     this.epochsShown = Math.floor(done);
     console.error(this.prefix + text);
   };
+
+  bar(fraction: number, text: string): void {
+    this.draw(`[${'#'.repeat(Math.round(BAR * fraction)).padEnd(BAR, '.')}] ${text}`);
+  }
 
   clear(): void {
     if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');

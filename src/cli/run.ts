@@ -1,31 +1,34 @@
 import { Option, type Command } from 'commander';
-import { availableParallelism } from 'node:os';
-import * as v from 'valibot';
+import { resolve } from 'node:path';
 import { csvPieces } from '../common/csv.ts';
+import { InputError, messageOf } from '../common/errors.ts';
 import { duration, fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure } from '../evaluation/metrics.ts';
-import { parseOrExplain } from '../experiment/settings.ts';
+import { keyOf } from '../experiment/key.ts';
 import { provenance } from '../experiment/wording.ts';
+import { hashMarket } from '../market/hash.ts';
 import { entryOf } from '../models/catalogue.ts';
-import { wholeNumber } from '../models/settings.ts';
+import { saveBundle } from './bundles.ts';
+import { CheckpointFile } from './checkpoint.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
-import { backendOption, jsonOption, numeric, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
+import { backendOption, jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { checkWritable, printTable, writeWhole } from './output.ts';
 import { ProgressLine } from './progress.ts';
 import { printMetrics } from './score.ts';
 import { settingsFrom, withSettingsOptions, type SettingsFlags } from './settings.ts';
+import { threadsFrom, threadsOption } from './thread-count.ts';
 import { withThreads } from './threads.ts';
 
 interface Flags extends ReadFlags, TradingFlags, SettingsFlags {
   backend: BackendChoice;
   threads?: number;
   predictions?: string;
+  bundle?: string;
+  checkpoint?: string;
   json?: boolean;
 }
-
-const DEFAULT_THREADS = Math.min(8, availableParallelism());
 
 export function addRunCommand(program: Command): void {
   const command = program
@@ -33,8 +36,10 @@ export function addRunCommand(program: Command): void {
     .description('train a model, then score and backtest it on the test period')
     .argument('<files...>', 'price files, folders or archives')
     .addOption(backendOption())
-    .addOption(numeric('--threads <n>', 'on Wasm; the result does not depend on it', DEFAULT_THREADS))
+    .addOption(threadsOption())
     .addOption(new Option('--predictions <file>', 'write date,symbol,probability for the test period'))
+    .addOption(new Option('--bundle <file>', 'write the whole run as a .craft file, which the notebook opens'))
+    .addOption(new Option('--checkpoint <file>', 'save the state there each epoch, and go on from it if it exists'))
     .addOption(jsonOption());
   withReadOptions(withTradingOptions(withSettingsOptions(command))).action(run);
 }
@@ -43,27 +48,41 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const started = performance.now();
   const settings = settingsFrom(flags);
   const { kind, label, bars } = entryOf(settings.model);
-  const { threads } = parseOrExplain(v.object({ threads: v.optional(wholeNumber(1, 64), DEFAULT_THREADS) }), flags);
-  if (flags.predictions) checkWritable(flags.predictions, paths);
+  const threads = threadsFrom(flags);
+  const outputs = [flags.predictions, flags.bundle, flags.checkpoint].filter((path) => path !== undefined);
+  for (const path of outputs) checkWritable(path, paths);
+  if (new Set(outputs.map((path) => resolve(path))).size < outputs.length)
+    throw new InputError('--predictions, --bundle and --checkpoint each need a file of their own.');
 
   const progress = new ProgressLine();
-  const { result, trading, load } = await withThreads(kind === 'rule' ? 1 : threads, async (helpers) => {
+  const { result, trading, load, checkpoint } = await withThreads(kind === 'rule' ? 1 : threads, async (helpers) => {
     const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
     const load = (performance.now() - started) / 1000;
     const trading = tradingFrom(flags, market);
+    const checkpoint = flags.checkpoint
+      ? new CheckpointFile(flags.checkpoint, await keyOf(await hashMarket(market), settings))
+      : undefined;
+    const resume = await checkpoint?.read().catch((error) => {
+      throw new InputError(`${messageOf(error)} Delete it to start afresh, or name another file.`);
+    });
+    if (resume) console.error(`note: the run goes on from ${flags.checkpoint}.`);
     const { runExperiment } = await import('../experiment/run.ts');
     const result = await runExperiment(market, settings, {
       backend: flags.backend,
       helpers,
       onProgress: progress.show,
+      resume,
+      onCheckpoint: checkpoint?.write,
     });
-    return { result, trading, load };
+    return { result, trading, load, checkpoint };
   }).finally(() => progress.clear());
 
   const { test, training, data, backend, notes, meanSquaredDistance } = result;
   for (const note of notes) console.error(`note: ${note}`);
   if (flags.predictions)
     await writeWhole(flags.predictions, csvPieces(['date', 'symbol', 'probability'], predictionRows(test)));
+  if (flags.bundle) await saveBundle(flags.bundle, result);
+  await checkpoint?.remove();
   const metrics = measure(test, trading);
   const { codebook = 0, tokens = 0, embeddings = 0, context = 0, train = 0 } = result.seconds;
   const total = (performance.now() - started) / 1000;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { pipeline } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import sirv from 'sirv';
@@ -17,10 +17,11 @@ import { numeric } from './options.ts';
 
 /** A browser keeps saved runs under the address, so the port stays the same from one start to the next. */
 const PORT = 4870;
-/** Both are relative to the built command, in build/cli. */
-const [SITE, DATASETS] = ['../../dist', '../../public/datasets'].map((path) =>
-  fileURLToPath(new URL(path, import.meta.url)),
-);
+/** Relative to the built command, in build/cli. */
+const locate = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+/** A checkout's build, or an installed package's. */
+const SITE = ['../../dist', '../site'].map(locate).find(existsSync);
+const DATASETS = locate('../../public/datasets');
 
 export function addServeCommand(program: Command): void {
   program
@@ -30,11 +31,10 @@ export function addServeCommand(program: Command): void {
     .addOption(numeric('--port <n>', '0 takes any free one', PORT))
     .action(async (flags: { data?: string }) => {
       const { port } = parseOrExplain(v.object({ port: v.optional(wholeNumber(0, 65_535), PORT) }), flags);
-      if (flags.data !== undefined && !statSync(flags.data, { throwIfNoEntry: false })?.isDirectory()) {
+      if (flags.data !== undefined && !(existsSync(flags.data) && statSync(flags.data).isDirectory())) {
         throw new InputError(`${flags.data} is not a folder. Give --data a folder that holds price files.`);
       }
-      if (!existsSync(SITE))
-        throw new InputError('The notebook has not been built. Run `npm start`, which builds and serves it.');
+      if (!SITE) throw new InputError('The notebook has not been built. Run `npm start`, which builds and serves it.');
 
       const server = createServer(handler([DATASETS, ...(flags.data ? [flags.data] : [])]));
       await once(server.listen(port, '127.0.0.1'), 'listening').catch((error) => {
@@ -44,14 +44,21 @@ export function addServeCommand(program: Command): void {
     });
 }
 
+/** A link may lead out of the folder. */
+function liesIn(folder: string, name: string): boolean {
+  return realpathSync(join(folder, name)).startsWith(join(realpathSync(folder), sep));
+}
+
 /** A later folder's file hides an earlier one's of the same name. */
 function handler(folders: string[]): RequestListener {
   const site = sirv(SITE, { dev: true });
   const files = () =>
     new Map(
-      folders
-        .filter(existsSync)
-        .flatMap((folder) => listFolder(folder).map((file) => [file.name, { file, folder }] as const)),
+      folders.filter(existsSync).flatMap((folder) =>
+        listFolder(folder)
+          .filter(({ name }) => folder === DATASETS || liesIn(folder, name))
+          .map((file) => [file.name, { file, folder }] as const),
+      ),
     );
 
   return (request, response) => {

@@ -4,11 +4,14 @@ import { parseOrExplain } from '../experiment/settings.ts';
 import { wholeNumber } from '../models/settings.ts';
 import { numeric } from './options.ts';
 
-const DEFAULT_THREADS = Math.min(8, availableParallelism());
+const MOST_THREADS = 64;
+export const CORES = Math.min(MOST_THREADS, availableParallelism());
+/** For a single run. */
+const DEFAULT_THREADS = Math.min(8, CORES);
 
-export const threadsOption = () =>
-  numeric('--threads <n>', 'on Wasm; the result does not depend on it', DEFAULT_THREADS);
+export const threadsOption = (fallback = DEFAULT_THREADS) =>
+  numeric('--threads <n>', 'on Wasm; the result does not depend on it', fallback);
 
-export function threadsFrom(flags: { threads?: number }): number {
-  return parseOrExplain(v.object({ threads: v.optional(wholeNumber(1, 64), DEFAULT_THREADS) }), flags).threads;
+export function threadsFrom(flags: { threads?: number }, fallback = DEFAULT_THREADS): number {
+  return parseOrExplain(v.object({ threads: v.optional(wholeNumber(1, MOST_THREADS), fallback) }), flags).threads;
 }

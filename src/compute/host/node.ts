@@ -1,16 +1,38 @@
 // What the compute layer needs from Node. `#host` in package.json picks this file or its twin for browsers.
+import { existsSync, readdirSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 
-/** Under Node, TensorFlow.js finds its Wasm binary by itself. */
-export const wasmBinary: string | undefined = undefined;
+/** Once bundled, TensorFlow.js no longer lies beside its Wasm binary. */
+export const wasmBinary: string | undefined = createRequire(import.meta.url).resolve(
+  '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm',
+);
 
 /** Node 20 keeps relaxed SIMD behind a flag. */
 export function enableRelaxedSimd(): void {
   setFlagsFromString('--experimental-wasm-relaxed-simd');
 }
 
+/** Looks where Vulkan's loader does. Without a driver, Dawn finds nothing and prints warnings that cannot be hushed. */
+function hasVulkanDriver(): boolean {
+  const { env } = process;
+  if (env.VK_DRIVER_FILES || env.VK_ICD_FILENAMES || env.VK_ADD_DRIVER_FILES) return true;
+  return [
+    env.XDG_CONFIG_HOME || join(homedir(), '.config'),
+    env.XDG_DATA_HOME || join(homedir(), '.local/share'),
+    env.XDG_CONFIG_DIRS || '/etc/xdg',
+    env.XDG_DATA_DIRS || '/usr/local/share:/usr/share',
+    '/etc:/usr/local/etc:/run/opengl-driver/share', // the last is NixOS's
+  ]
+    .flatMap((folders) => folders.split(':'))
+    .some((folder) => existsSync(join(folder, 'vulkan/icd.d')) && readdirSync(join(folder, 'vulkan/icd.d')).length);
+}
+
 /** WebGPU from Dawn, if that optional package is installed and loads on this system. */
 export async function findGpu(): Promise<GPU | undefined> {
+  if (process.platform === 'linux' && !hasVulkanDriver()) return undefined;
   const dawn = await import('webgpu').catch(() => undefined);
   if (!dawn) return undefined;
   Object.assign(globalThis, dawn.globals);

@@ -2,18 +2,19 @@
 import { createSHA256 } from 'hash-wasm';
 import { sum } from '../../common/arrays.ts';
 import { messageOf } from '../../common/errors.ts';
-import { BUNDLE_EXTENSION } from '../../experiment/bundle.ts';
 import { checkBytes } from '../../market/read/limits.ts';
 import { data } from '../state/data.svelte.ts';
 import { library } from '../state/library.svelte.ts';
 import { defaultChoice } from '../state/link.ts';
 import { view } from '../state/view.svelte.ts';
-import { openBundle } from '../train/bundles.ts';
+import { isBundle, openBundles } from '../train/bundles.ts';
 
 /** Returns the section that shows the outcome. */
 export async function addFiles(files: File[]): Promise<string> {
-  if (files.every(({ name }) => name.endsWith(BUNDLE_EXTENSION))) {
-    for (const file of files) await openBundle(file);
+  // A folder of results also holds checkpoints, logs and the like.
+  if (files.some(isBundle)) {
+    await openBundles(files.filter(isBundle), (fraction) => (data.progress = fraction));
+    data.progress = undefined;
     return 'train';
   }
   try {

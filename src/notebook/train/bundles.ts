@@ -1,26 +1,55 @@
 import { sha256 } from 'hash-wasm';
+import { messageOf } from '../../common/errors.ts';
 import { BUNDLE_EXTENSION, readBundle, writeBundle } from '../../experiment/bundle.ts';
-import { notifyOf } from '../state/notices.svelte.ts';
+import { data } from '../state/data.svelte.ts';
+import { notify } from '../state/notices.svelte.ts';
 import { runs } from '../state/runs.svelte.ts';
 import type { SavedRun } from '../state/storage.ts';
 import { view } from '../state/view.svelte.ts';
 import { saveFile } from '../widgets/save.ts';
 
+const MOST_NAMED = 3;
+
 export async function saveBundle(saved: SavedRun): Promise<void> {
   saveFile(
     `${saved.run.data.name} ${saved.name}`,
     BUNDLE_EXTENSION,
-    await writeBundle({ name: saved.name, run: await runs.withFits(saved) }),
+    await writeBundle({ name: saved.name, purpose: saved.purpose, run: await runs.withFits(saved) }),
   );
 }
 
-/** A bundle never takes the place of a run made here. One that cannot be read changes nothing. */
-export async function openBundle(file: File): Promise<void> {
-  try {
-    const { name, run } = await readBundle(file);
-    const origin = (await sha256(new Uint8Array(run.test.probabilities.buffer))).slice(0, 8);
-    view.page.run = await runs.add(run, { name, purpose: 'run' }, origin);
-  } catch (error) {
-    notifyOf(error);
+/** Hidden files are a system's notes on the real ones. */
+export function isBundle({ name }: File): boolean {
+  return name.endsWith(BUNDLE_EXTENSION) && !/(^|\/)\.[^/]*$/.test(name);
+}
+
+/** Those that cannot be read change nothing, and are named in one message. */
+export async function openBundles(files: File[], onProgress?: (fraction: number) => void): Promise<void> {
+  await runs.ready;
+  const opened: (string | undefined)[] = [];
+  const problems: string[] = [];
+  for (const [index, file] of files.entries()) {
+    onProgress?.(index / files.length);
+    await keep(file).then(
+      (id) => opened.push(id),
+      (error) => problems.push(messageOf(error)),
+    );
   }
+  const listed = runs.listed.filter(({ id }) => opened.includes(id));
+  view.page.run = (listed.find(({ run }) => run.data.hash === data.shown?.hash) ?? listed[0])?.id ?? view.page.run;
+  if (!problems.length) return;
+  const counts = files.length > 1 ? `Opened ${opened.length} of ${files.length} bundles. ` : '';
+  const more = problems.length > MOST_NAMED ? ` ${problems.length - MOST_NAMED} more could not be read.` : '';
+  notify(counts + problems.slice(0, MOST_NAMED).join(' ') + more);
+}
+
+export const openBundle = (file: File) => openBundles([file]);
+
+/** A bundle never takes the place of a run made here, nor hides one as a sweep's. */
+async function keep(file: File): Promise<string | undefined> {
+  const { name, purpose = 'run', run } = await readBundle(file);
+  if (purpose === 'sweep' && runs.findListed(run.data.hash, run.settings)) return undefined;
+  const origin = (await sha256(new Uint8Array(run.test.probabilities.buffer))).slice(0, 8);
+  const choice = data.shown?.hash === run.data.hash ? data.shown.choice : undefined;
+  return runs.add(run, { name, purpose, data: choice }, origin);
 }

@@ -1,0 +1,85 @@
+// What `import … from 'craft-lab'` gives a Node program. Bad input throws an InputError that names the cause.
+import type { BackendChoice } from '../compute/backend.ts';
+import type { Trading } from '../evaluation/backtest.ts';
+import { predictionRows } from '../evaluation/forecast.ts';
+import { measure, type Metrics } from '../evaluation/metrics.ts';
+import { findNeighbours, type Neighbourhood } from '../experiment/neighbours.ts';
+import type { Run } from '../experiment/record.ts';
+import { runExperiment, type Progress } from '../experiment/run.ts';
+import { forecastFromRows } from '../experiment/score.ts';
+import { DEFAULT_SETTINGS, parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
+import type { Market } from '../market/market.ts';
+import type { PredictionRow } from '../market/read/index.ts';
+import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
+import { entryOf } from '../models/catalogue.ts';
+import { warmUpDays } from '../models/settings.ts';
+import { PredictionsSchema, readQuery, type NeighbourQuery } from './api-input.ts';
+import { loadMarket as loadFiles, type ReadFlags } from './files.ts';
+import { tradingFrom } from './options.ts';
+import { threadsFrom } from './thread-count.ts';
+import { withThreads } from './threads.ts';
+
+export { InputError } from '../common/errors.ts';
+export { REGIMES } from '../market/split.ts';
+export { MODEL_NAMES } from '../models/catalogue.ts';
+export { saveBundle } from './bundles.ts';
+export type { Market, Metrics, Neighbourhood, NeighbourQuery, PredictionRow, Progress, Run, Settings, Trading };
+export type { ReadFlags as ReadOptions };
+
+export interface RunOptions {
+  /** 'auto' by default, which takes a real GPU if there is one. */
+  backend?: BackendChoice;
+  /** On Wasm. The result does not depend on it. */
+  threads?: number;
+  onProgress?(progress: Progress): unknown;
+}
+
+let last: Promise<unknown> = Promise.resolve();
+
+/** A thread has one current backend, so work that overlaps takes turns. */
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  return (last = last.then(work, work));
+}
+
+/** Reads price files, folders and archives. Warnings go to standard error. MASTER and MATCC want `bars: true`. */
+export function loadMarket(paths: string | string[], options: ReadFlags = {}): Promise<Market> {
+  return loadFiles([paths].flat(), options);
+}
+
+/** The notebook's invented market. */
+export function simulatedMarket(simulation: Partial<Simulation> = {}): Market {
+  return simulateMarket({ ...DEFAULT_SIMULATION, ...simulation });
+}
+
+/** Trains a model, and predicts the test period. */
+export async function run(market: Market, settings: Partial<Settings> = {}, options: RunOptions = {}): Promise<Run> {
+  const { backend, onProgress } = options;
+  const threads = entryOf(parseSettings(settings).model).kind === 'rule' ? 1 : threadsFrom(options);
+  return inTurn(() =>
+    withThreads(threads, (helpers) => runExperiment(market, settings, { backend, onProgress, helpers })),
+  );
+}
+
+/** P(up) for each date and stock of the test period, made at the close before. */
+export function predictions({ test }: Run): PredictionRow[] {
+  return [...predictionRows(test)].map(([date, symbol, probability]) => ({ date, symbol, probability }));
+}
+
+/** Scores and backtests a run, or anyone's predictions. The rule is the paper's, except as `trading` says. */
+export function score(
+  market: Market,
+  made: Run | PredictionRow[],
+  trading: Partial<Trading> = {},
+): Metrics & { notes: string[] } {
+  const { forecast, notes } = Array.isArray(made)
+    ? forecastFromRows(market, parseOrExplain(PredictionsSchema, made), warmUpDays(DEFAULT_SETTINGS))
+    : { forecast: made.test, notes: made.notes };
+  return { ...measure(forecast, tradingFrom({ ...trading, cost: trading.costBps }, market)), notes };
+}
+
+/** The stocks nearest to one, by Euclidean distance between a day's embeddings. */
+export async function neighbours(market: Market, query: NeighbourQuery): Promise<Neighbourhood> {
+  const { date, top, settings } = readQuery(query);
+  const found = await inTurn(() => findNeighbours(market, query.symbol, date, settings, query.backend));
+  return { ...found, neighbours: found.neighbours.slice(0, top) };
+}

@@ -1,0 +1,57 @@
+// An experiment file's runs, or one shard of them, with their prices read and checked.
+import { dirname, resolve } from 'node:path';
+import { InputError } from '../../common/errors.ts';
+import { readGrid, type GridMarket, type GridRun } from '../../experiment/grid.ts';
+import { keyOf } from '../../experiment/key.ts';
+import { describeSettings } from '../../experiment/wording.ts';
+import { hashMarket } from '../../market/hash.ts';
+import type { Market } from '../../market/market.ts';
+import { simulateMarket } from '../../market/simulate.ts';
+import { entryOf } from '../../models/catalogue.ts';
+import { loadMarket, openFile } from '../files.ts';
+
+export interface Job extends Omit<GridRun, 'market'> {
+  key: string;
+  label: string;
+  market: Market;
+  hash: string;
+}
+
+/** Numbered from 1. */
+export interface Shard {
+  number: number;
+  of: number;
+}
+
+/** Runs are dealt to the shards in turn, so each gets its share of the slow models. */
+export async function planJobs(file: string, { number, of }: Shard, folder = dirname(file)): Promise<Job[]> {
+  const runs = readGrid(await (await openFile(file)).text(), file).filter((_, index) => index % of === number - 1);
+  const jobs = new Map<string, Job>();
+  for (const text of new Set(runs.map(({ market }) => JSON.stringify(market)))) {
+    const onMarket = runs.filter(({ market }) => JSON.stringify(market) === text);
+    const bars = onMarket.some(({ settings }) => entryOf(settings.model).bars);
+    const { market, hash } = await open(onMarket[0].market, folder, bars);
+    for (const { settings, purpose } of onMarket) {
+      const key = await keyOf(hash, settings);
+      const label = `${market.name}: ${describeSettings(settings)}`;
+      if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, settings, purpose });
+    }
+  }
+  return [...jobs.values()];
+}
+
+async function open({ files = [], options = {}, simulation, hash: wanted }: GridMarket, folder: string, bars: boolean) {
+  const locate = (path: string) => resolve(folder, path);
+  const [sectors, index] = [options.sectors, options.index].map((path) => path && locate(path));
+  const market = simulation
+    ? simulateMarket(simulation)
+    : await loadMarket(files.map(locate), { ...options, sectors, index, bars });
+  const hash = await hashMarket(market);
+  if (wanted && !hash.startsWith(wanted)) {
+    throw new InputError(
+      `The prices of ${market.name} are not those that the experiment was made for: their hash is ${hash}, not ` +
+        `${wanted}. Point --data at the original files, or delete "hash" from the experiment file to accept these.`,
+    );
+  }
+  return { market, hash };
+}

@@ -1,0 +1,82 @@
+// Works through the jobs that have no result yet. One that fails costs the others nothing.
+import { range, sum } from '../../common/arrays.ts';
+import { messageOf } from '../../common/errors.ts';
+import type { BackendChoice } from '../../compute/backend.ts';
+import type { Run } from '../../experiment/record.ts';
+import type { Progress } from '../../experiment/run.ts';
+import { tidyIfInterrupted } from '../interrupt.ts';
+import { ProgressLine } from '../progress.ts';
+import { Lane } from './lane.ts';
+import type { Job } from './plan.ts';
+import type { Results } from './results.ts';
+
+export interface QueueOptions {
+  backend: BackendChoice;
+  threads: number;
+  onRun(job: Job, run: Run): void;
+  onFailure(job: Job, error: unknown): void;
+}
+
+export async function runJobs(jobs: Job[], results: Results, options: QueueOptions): Promise<void> {
+  const backend = await chooseBackend(options.backend);
+  // One GPU serves one run at a time. On Wasm each run has a core, or several if there are cores to spare.
+  const cores = backend === 'webgpu' ? 1 : options.threads;
+  const lanes = range(0, Math.min(cores, jobs.length)).map(() => new Lane());
+  const threads = Math.floor(cores / lanes.length);
+
+  const line = new ProgressLine();
+  const underWay = new Map<Job, number>();
+  let ended = 0;
+  const draw = () =>
+    line.bar((ended + sum([...underWay.values()])) / jobs.length, `${ended}/${jobs.length} runs, on ${backend}`);
+  const say = (message: string) => {
+    line.clear();
+    console.error(message);
+    draw();
+  };
+
+  async function attempt(job: Job, lane: Lane): Promise<void> {
+    const checkpoint = results.checkpointOf(job);
+    const resume = await checkpoint.read().catch((error) => void say(`warning: ${messageOf(error)} Starting afresh.`));
+    if (resume) say(`${job.label} goes on from its checkpoint.`);
+    const onProgress = (progress: Progress) => {
+      if (!('losses' in progress) || !underWay.has(job)) return;
+      underWay.set(job, progress.losses.length / (progress.stepsPerEpoch * progress.epochs));
+      draw();
+    };
+    const work = { settings: job.settings, backend, threads, resume };
+    const run = await lane.run(job.market, work, onProgress, checkpoint.write);
+    await results.save(job, run);
+    options.onRun(job, run);
+  }
+
+  const waiting = jobs.values();
+  async function drain(lane: Lane): Promise<void> {
+    for (const job of waiting) {
+      underWay.set(job, 0);
+      const outcome = await attempt(job, lane).then(
+        () => 'done',
+        (error) => (options.onFailure(job, error), `failed: ${messageOf(error)}`),
+      );
+      underWay.delete(job);
+      say(`${++ended}/${jobs.length} ${job.label}: ${outcome}`);
+    }
+    await lane.close();
+  }
+
+  const farewell = () => {
+    line.clear();
+    console.error(`Stopped after ${ended} of ${jobs.length} runs. The same command goes on from the last checkpoints.`);
+  };
+  draw();
+  const drainAll = () => Promise.all(lanes.map(drain));
+  // A GPU's runs occupy the main thread, where a listener for signals would have to wait its turn.
+  await (backend === 'webgpu' ? drainAll() : tidyIfInterrupted(farewell, drainAll));
+  line.clear();
+}
+
+async function chooseBackend(choice: BackendChoice) {
+  if (choice === 'wasm') return choice;
+  const { selectBackend } = await import('../../compute/backend.ts');
+  return (await selectBackend(choice)).name;
+}
