@@ -11,10 +11,8 @@ type Words = string[];
 
 export function contract(formula: string, a: tf.Tensor, b: tf.Tensor, given: Sizes = {}): tf.Tensor {
   const [left, right, result] = formula.split(/,|->/).map((term) => term.match(/\w+/g) ?? []);
-  const [words, shape] = [
-    [...left, ...right],
-    [...a.shape, ...b.shape],
-  ];
+  const words = [...left, ...right];
+  const shape = [...a.shape, ...b.shape];
   const sizes = solve(words, shape, given);
   const fits = tf.util.arraysEqual(shapeOf(words, sizes), shape) && extent(result.join(''), sizes) > 0;
   tf.util.assert(fits, () => `[${a.shape}] and [${b.shape}] do not fit '${formula}'.`);
@@ -38,15 +36,16 @@ export function multiply(a: tf.Tensor, b: tf.Tensor): tf.Tensor {
   return contract('r c, r c -> r c', a, b);
 }
 
+/** An axis with one unknown letter settles it, which may in turn settle others. */
 function solve(words: Words, shape: number[], given: Sizes): Sizes {
   const sizes = { ...given };
-  for (let before = -1; before < (before = Object.keys(sizes).length);) {
-    words.forEach((word, axis) => {
-      const open = [...word].filter((letter) => !(letter in sizes));
-      if (open.length === 1) sizes[open[0]] = Math.floor(shape[axis] / extent(word.replace(open[0], ''), sizes));
-    });
+  const unknown = (word: string) => [...word].filter((letter) => !(letter in sizes));
+  for (;;) {
+    const axis = words.findIndex((word) => unknown(word).length === 1);
+    if (axis < 0) return sizes;
+    const [letter] = unknown(words[axis]);
+    sizes[letter] = Math.floor(shape[axis] / extent(words[axis].replace(letter, ''), sizes));
   }
-  return sizes;
 }
 
 const shapeOf = (words: Words, sizes: Sizes) => words.map((word) => extent(word, sizes));
