@@ -1,10 +1,11 @@
 // Every worker of the page runs this one script, so that it is fetched and compiled once. Its name is its role.
 import { expose } from 'comlink';
 import { Explorer } from '../src/experiment/explore/explorer.ts';
+import { Referee } from '../src/notebook/compare/referee.ts';
 import { Trainer } from '../src/notebook/workers/trainer.ts';
 import { Helper } from '../src/training/helper.ts';
 
-const ROLES = { explorer: Explorer, trainer: Trainer, helper: Helper };
+const ROLES = { explorer: Explorer, trainer: Trainer, helper: Helper, referee: Referee };
 
 export type Role = keyof typeof ROLES;
 

@@ -1,11 +1,14 @@
 import type { Component } from 'svelte';
+import Audit from './audit/Audit.svelte';
 import Backtest from './backtest/Backtest.svelte';
+import Compare from './compare/Compare.svelte';
 import Data from './data/Data.svelte';
 import Device from './device/Device.svelte';
 import Inside from './inside/Inside.svelte';
 import Luck from './luck/Luck.svelte';
 import Neighbours from './neighbours/Neighbours.svelte';
 import Next from './next/Next.svelte';
+import Reproduce from './reproduce/Reproduce.svelte';
 import Sweep from './sweep/Sweep.svelte';
 import Tokens from './tokens/Tokens.svelte';
 import Train from './train/Train.svelte';
@@ -28,6 +31,9 @@ export const SECTIONS: SectionEntry[] = [
   { id: 'backtest', title: 'Backtest', content: Backtest },
   { id: 'next', title: 'Next day', content: Next, perMarket: true },
   { id: 'luck', title: 'Is 53% good?', content: Luck },
+  { id: 'compare', title: 'Compare', content: Compare },
+  { id: 'reproduce', title: 'Reproduce', content: Reproduce },
+  { id: 'audit', title: 'Look-ahead audit', content: Audit, perMarket: true },
   { id: 'device', title: 'This device', content: Device },
 ];
 

@@ -47,6 +47,8 @@ export type ClaimRun = ComparedRun & Pick<Run, 'validation' | 'backend' | 'secon
 export interface ClaimInputs {
   /** Oldest first. */
   runs: ClaimRun[];
+  /** Runs whose test scores must stay unseen. */
+  sweeps?: ClaimRun[];
   markets?: Partial<Record<MarketKey, MarketFacts>>;
   /** Only runs with exactly these settings count, so that no verdict mixes them. k is the paper's unless given. */
   plan?: Partial<Omit<Settings, 'model' | 'seed' | 'testFrom' | 'testTo' | 'validationMonths'>>;

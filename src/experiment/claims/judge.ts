@@ -7,7 +7,7 @@ export { GENERAL_RULES, type Check, type Verdict } from './checks.ts';
 export { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from './evidence.ts';
 export type { ClaimInputs, MarketFacts, MarketKey, MissingFact, MissingRun } from './evidence.ts';
 
-export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule'> {
+export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule' | 'validationOnly'> {
   verdict: Verdict;
   /** Ours beside the paper's: a figure with its spread, or a count of checks, for each part that has been run. */
   summary: Check[];
@@ -20,9 +20,10 @@ export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule'
 }
 
 export function judgeClaims(inputs: ClaimInputs): Judgement[] {
-  const index = indexRuns(inputs.runs);
+  const withSweeps = { ...inputs, runs: [...(inputs.sweeps ?? []), ...inputs.runs] };
+  const [index, wholeIndex] = [inputs, withSweeps].map(({ runs }) => indexRuns(runs));
   return CLAIMS.map(({ parts: partsOf, assumes, ...claim }) => {
-    const evidence = new Evidence(inputs, index);
+    const evidence = claim.validationOnly ? new Evidence(withSweeps, wholeIndex) : new Evidence(inputs, index);
     const parts = partsOf(evidence);
     const summaries = parts.map(summarise);
     return {

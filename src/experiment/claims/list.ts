@@ -21,6 +21,8 @@ export interface Claim {
   rule: string;
   /** Beyond the differences that its runs show. */
   assumes?: string;
+  /** It reads no test score, so a sweep's runs serve it too. */
+  validationOnly?: boolean;
   /** It holds if every part does. */
   parts(evidence: Evidence): Part[];
 }
@@ -179,6 +181,7 @@ export const CLAIMS: Claim[] = [
     paper: '200, 150, 200 for the three regimes',
     rule: "In each regime the paper's k is clearly above every other on validation ACC, averaged over the four markets.",
     assumes: 'The values of k that are tried are our choice.',
+    validationOnly: true,
     parts: (evidence) => each(...PERIODS.map((period) => bestK(evidence, period))),
   },
   {
@@ -186,6 +189,7 @@ export const CLAIMS: Claim[] = [
     title: 'Token use',
     paper: 'CSI300 is dominated by a few tokens',
     rule: "The most used 5% of CSI300's tokens stand for over half of its training segments.",
+    assumes: "What counts as a few is our choice, and so is the codebook: 200 tokens, on the AI rally's training days.",
     parts: (evidence) => each(fewTokensDominate(evidence)),
   },
   {

@@ -55,26 +55,26 @@ export function signOf(figure: Figure): number {
 }
 
 /**
- * CRAFT and the competitor or upload with the best mean of a figure, in each setting that has both. Of several variants
- * of CRAFT it takes the one with most seeds, and then the earliest: never the one that scored best.
+ * Two rows, by their keys, in each setting that has both. Without a key A is CRAFT, and B is the competitor or upload
+ * with the best mean of a figure. Of several variants of CRAFT it takes the one with most seeds, and then the earliest:
+ * never the one that scored best.
  */
-export function craftAgainstStrongest(settings: Setting[], by: Figure = 'acc'): Pair[] {
+export function pairsOf(settings: Setting[], keyA?: string, keyB?: string, by: Figure = 'acc'): Pair[] {
   const strength = (row: Row) => signOf(by) * (row.figures[by].mean ?? NaN);
+  const isRival = (row: Row) => ['competitor', 'upload'].includes(row.role) && !Number.isNaN(strength(row));
   return settings.flatMap((setting) => {
-    const [a] = setting.rows.filter((row) => row.model === 'craft').sort((x, y) => y.seeds.length - x.seeds.length);
+    const [a] = setting.rows
+      .filter((row) => (keyA ? row.key === keyA : row.model === 'craft'))
+      .sort((x, y) => y.seeds.length - x.seeds.length);
     const [b] = setting.rows
-      .filter((row) => ['competitor', 'upload'].includes(row.role) && !Number.isNaN(strength(row)))
+      .filter((row) => row !== a && (keyB ? row.key === keyB : isRival(row)))
       .sort((x, y) => strength(y) - strength(x));
     return a && b ? { setting, a, b } : [];
   });
 }
 
-/** Two rows, by their keys, in each setting that has both. */
-export function pairsOf(settings: Setting[], keyA: string, keyB: string): Pair[] {
-  return settings.flatMap((setting) => {
-    const [a, b] = [keyA, keyB].map((key) => setting.rows.find((row) => row.key === key));
-    return a && b ? { setting, a, b } : [];
-  });
+export function craftAgainstStrongest(settings: Setting[], by?: Figure): Pair[] {
+  return pairsOf(settings, undefined, undefined, by);
 }
 
 export function testPairs(pairs: Pair[]): PairResult[] {

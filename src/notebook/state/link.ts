@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { InputError } from '../../common/errors.ts';
 import { TradingSchema } from '../../evaluation/backtest.ts';
+import { FIGURES } from '../../evaluation/daily.ts';
 import { DateSchema, parseOrExplain, SettingsSchema } from '../../experiment/settings.ts';
 import { SWEEP_NAMES } from '../../experiment/sweep.ts';
 import { DEFAULT_SIMULATION } from '../../market/simulate.ts';
@@ -54,6 +55,15 @@ const GROUPS = {
     compareModels: v.optional(v.array(oneOf(MODEL_NAMES), 'must be a list')),
     compareRegimes: v.optional(list, () => []),
     compareSeeds: v.optional(wholeNumber(1, 20), 1),
+    /** The keys of the setting on show, and of the two rows that are tested. */
+    compareShown: text,
+    compareA: text,
+    compareB: text,
+    compareFigure: v.optional(oneOf(FIGURES), 'acc'),
+    claimSeeds: v.optional(wholeNumber(1, 20), 5),
+    auditModel: v.optional(oneOf(MODEL_NAMES), 'craft'),
+    auditDate: date,
+    auditLeaky: v.optional(v.boolean(), false),
   }),
 };
 

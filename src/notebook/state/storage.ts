@@ -4,6 +4,7 @@ import type { Run } from '../../experiment/record.ts';
 import type { RunCheckpoint } from '../../experiment/run.ts';
 import type { Settings } from '../../experiment/settings.ts';
 import type { InputFile, ReadOptions } from '../../market/read/index.ts';
+import type { SavedUpload } from '../compare/uploads.svelte.ts';
 import type { DataChoice } from './link.ts';
 
 const VERSION = 1;
@@ -76,6 +77,7 @@ export interface SavedJob {
 export const datasets = new Store<Dataset>('datasets');
 export const savedRuns = new Store<SavedRun>('runs');
 export const savedFits = new Store<Run['fits']>('fits');
+export const savedUploads = new Store<SavedUpload>('uploads');
 export const savedJobs = new Store<SavedJob>('jobs');
 /** By job, with the hash of its prices. */
 export const checkpoints = new Store<{ hash: string; checkpoint: RunCheckpoint }>('checkpoints');

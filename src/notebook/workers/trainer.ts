@@ -8,6 +8,7 @@ import type { Settings } from '../../experiment/settings.ts';
 import { Shelf, withBars, type Source } from '../../experiment/source.ts';
 import { entryOf } from '../../models/catalogue.ts';
 import type { Helper, Helpers } from '../../training/helper.ts';
+import { auditWith } from '../audit/work.ts';
 import { checkpoints } from '../state/storage.ts';
 
 export interface Work {
@@ -23,6 +24,7 @@ export type Listener = (progress: Progress) => Promise<void>;
 export class Trainer {
   private readonly shelf = new Shelf();
   private readonly helpers: Helpers = [];
+  readonly audit = auditWith((work, listener) => this.prepare(work, listener));
 
   backend(choice: BackendChoice) {
     return selectBackend(choice);

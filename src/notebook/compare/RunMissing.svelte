@@ -1,0 +1,29 @@
+<!-- A button that queues some missing runs, and the time that they will take. -->
+<script lang="ts">
+  import { sum } from '../../common/arrays.ts';
+  import { whole } from '../../common/format.ts';
+  import { notifyOf } from '../state/notices.svelte.ts';
+  import Estimate from '../widgets/Estimate.svelte';
+  import ExportGrid from '../widgets/ExportGrid.svelte';
+  import { isInHand, queueMissing } from './missing.svelte.ts';
+  import type { Wanted } from './wanted.ts';
+
+  /** `wanted` is undefined until it is known. A section's `primary` button comes with an export of the same runs. */
+  const { wanted, primary }: { wanted: Wanted[] | undefined; primary?: boolean } = $props();
+  const inHand = $derived(wanted?.every(isInHand) ?? true);
+  const label = $derived.by(() => {
+    if (!wanted) return 'Run what is missing';
+    if (!wanted.length) return 'Nothing to run';
+    return inHand ? `${whole(wanted.length)} queued` : `Run ${whole(wanted.length)} missing`;
+  });
+</script>
+
+<button class={{ primary }} disabled={inHand} onclick={() => queueMissing(wanted!).catch(notifyOf)}>{label}</button>
+<Estimate work={wanted && sum(wanted.map(({ work }) => work))} />
+{#if primary}<span><ExportGrid orders={wanted?.map(({ order }) => order) ?? []} /></span>{/if}
+
+<style>
+  span {
+    margin-left: auto;
+  }
+</style>

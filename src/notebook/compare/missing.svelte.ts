@@ -1,0 +1,40 @@
+// Between the runs that a section lacks and the queue.
+import { chunks } from '../../common/arrays.ts';
+import { queue, type Job, type Order } from '../state/queue.svelte.ts';
+import { runs } from '../state/runs.svelte.ts';
+import { keyOfOrder, type Wanted } from './wanted.ts';
+
+/** So many are queued in one task. A whole paper is over a thousand runs. */
+const AT_ONCE = 25;
+
+const keys = new WeakMap<Order, string>();
+const keyOf = ({ saved }: Job) => keys.get(saved) ?? keys.set(saved, keyOfOrder(saved)).get(saved)!;
+const active = $derived(new Set(queue.active.map(keyOf)));
+
+export function jobsFor(wanted: Wanted[]): Job[] {
+  const asked = new Set(wanted.map(({ key }) => key));
+  return queue.jobs.filter((job) => asked.has(keyOf(job)));
+}
+
+/** It is in the queue, or has finished since it was found to be missing. */
+export function isInHand({ key, hash, order }: Wanted): boolean {
+  return (
+    active.has(key) ||
+    !!(order.purpose === 'run' ? runs.findListed(hash, order.settings) : runs.find(hash, order.settings))
+  );
+}
+
+/** What a sweep has already run is listed, and not run again. */
+export async function queueMissing(wanted: Wanted[]): Promise<void> {
+  navigator.storage?.persist(); // otherwise a browser that is short of space may drop saved runs
+  for (const some of chunks(wanted, AT_ONCE)) {
+    const orders = [];
+    for (const { hash, order } of some.filter((each) => !isInHand(each))) {
+      const swept = runs.find(hash, order.settings);
+      if (swept) await runs.update(swept, { purpose: order.purpose });
+      else orders.push(order);
+    }
+    if (orders.length) queue.add(orders);
+    await new Promise((next) => setTimeout(next));
+  }
+}

@@ -1,0 +1,121 @@
+<script lang="ts">
+  import RunMissing from '../compare/RunMissing.svelte';
+  import Verdict from './Verdict.svelte';
+  import type { Ruling } from './verdicts.ts';
+
+  const { claim }: { claim: Ruling } = $props();
+  const checks = $derived(claim.checks.filter(({ verdict }) => verdict !== 'not run'));
+  let open = $state(false);
+</script>
+
+<article data-claim={claim.id} aria-label={claim.title}>
+  <div>
+    <h4>{claim.title}</h4>
+    <span data-verdict><Verdict of={claim.verdict} /></span>
+  </div>
+  <div>
+    <span class="side">The paper</span>
+    {claim.paper}
+  </div>
+  <div data-ours>
+    <span class="side">Ours</span>
+    {#each claim.summary as { label, ours, spread }, index (index)}
+      <p>
+        <span class="soft">{label}:</span>
+        {ours}
+        {#if spread}<span class="soft">({spread})</span>{/if}
+      </p>
+    {:else}
+      <span class="soft">Nothing yet</span>
+    {/each}
+  </div>
+  <div class="action">
+    {#if claim.wanted.length}<RunMissing wanted={claim.wanted} />{/if}
+    {#if claim.absent.length}<p class="soft">Needs {claim.absent.join(', ')}</p>{/if}
+    {#if claim.obstacles.length}<p class="soft">Some of it does not fit these prices</p>{/if}
+  </div>
+  <details bind:open>
+    <summary>Rule, checks and differences</summary>
+    {#if open}
+      <div class="stack">
+        <p><b>It holds if:</b> {claim.rule}</p>
+        {#if checks.length}
+          <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+          <div class="scrolls" style:--tallest="22rem" tabindex="0" role="group" aria-label="Checks of {claim.title}">
+            <table>
+              <thead><tr><th>Check</th><th>Ours</th><th>Spread</th><th>Verdict</th></tr></thead>
+              <tbody>
+                {#each checks as { label, ours, spread, verdict }, index (index)}
+                  <tr><td>{label}</td><td>{ours}</td><td>{spread}</td><td><Verdict of={verdict} /></td></tr>
+                {/each}
+              </tbody>
+            </table>
+          </div>
+        {/if}
+        <p class="soft">
+          {checks.length} of its {claim.checks.length} checks {checks.length === 1 ? 'has' : 'have'} been run.
+        </p>
+        {#if claim.obstacles.length || claim.differences.length}
+          <ul class="soft">
+            {#each [...claim.obstacles, ...claim.differences] as sentence (sentence)}<li>{sentence}</li>{/each}
+          </ul>
+        {/if}
+      </div>
+    {/if}
+  </details>
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: minmax(0, 3fr) minmax(0, 4fr) minmax(0, 5fr) 11rem;
+    gap: 0.2rem 1.2rem;
+    padding: 0.7rem 0;
+    border-top: 1px solid var(--rule);
+    font-size: 0.875rem;
+    font-variant-numeric: tabular-nums;
+  }
+  h4 {
+    margin: 0 0 0.15rem;
+    font-size: 0.92rem;
+    line-height: 1.3;
+  }
+  .side {
+    display: block;
+    color: var(--soft);
+    font-size: 0.72rem;
+    font-weight: 600;
+  }
+  .action {
+    display: grid;
+    align-content: start;
+    justify-items: start;
+  }
+  .action :global(.soft) {
+    min-height: 0;
+    font-size: 0.76rem;
+  }
+  details {
+    grid-column: 1 / -1;
+  }
+  summary {
+    font-size: 0.8rem;
+  }
+  .stack {
+    gap: 0.5rem;
+    padding: 0.7rem 1rem;
+    border-left: 2px solid var(--rule);
+  }
+  td {
+    min-width: 7rem;
+  }
+  ul {
+    padding-left: 1.1rem;
+  }
+  @media (max-width: 700px) {
+    article {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 0.45rem;
+    }
+  }
+</style>
