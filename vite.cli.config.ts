@@ -1,15 +1,28 @@
-import { defineConfig } from 'vite';
+import { readFileSync } from 'node:fs';
+import { defineConfig, type Plugin } from 'vite';
 import { assemblyScript } from './scripts/assemblyscript.ts';
 import { leanTensorFlow } from './scripts/lean-tensorflow.ts';
 
+/** TensorFlow.js looks for this file beside its own code. */
+const wasmBinary: Plugin = {
+  name: 'wasm-binary',
+  async buildStart() {
+    const fileName = 'tfjs-backend-wasm-simd.wasm';
+    const { id } = (await this.resolve(`@tensorflow/tfjs-backend-wasm/dist/${fileName}`))!;
+    this.emitFile({ type: 'asset', fileName, source: readFileSync(id) });
+  },
+};
+
 export default defineConfig({
-  plugins: [assemblyScript(), leanTensorFlow()],
+  plugins: [assemblyScript(), leanTensorFlow(), wasmBinary],
   publicDir: false,
-  // Every thread loads TensorFlow.js, and the part in use loads in half the time.
-  ssr: { noExternal: [/^@tensorflow\//, 'seedrandom', 'long'], resolve: { mainFields: ['module', 'main'] } },
+  // One self-contained build, which every thread loads in half the time of the packages themselves. Dawn is native.
+  ssr: { noExternal: true, external: ['webgpu'], resolve: { mainFields: ['module', 'main'] } },
   define: { __dirname: 'import.meta.dirname' },
   build: {
     ssr: true,
+    ssrEmitAssets: true,
+    license: { fileName: 'licenses.md' },
     target: 'node20',
     outDir: 'build/cli',
     rolldownOptions: {

@@ -22,10 +22,10 @@ if (Math.max(...sources.map(modified)) > modified(join(OUT, ENTRY))) {
   const { output } = await build({ root, configFile, logLevel: 'error', build: { write: false } });
 
   mkdirSync(join(root, OUT), { recursive: true });
-  const turn = ({ isEntry, fileName }) => Number(isEntry) + Number(fileName === ENTRY);
-  for (const { fileName, code } of output.toSorted((a, b) => turn(a) - turn(b))) {
+  const turn = ({ isEntry, fileName }) => Number(!!isEntry) + Number(fileName === ENTRY);
+  for (const { fileName, code, source } of output.toSorted((a, b) => turn(a) - turn(b))) {
     const partial = join(root, OUT, `.${process.pid}.part`);
-    writeFileSync(partial, code);
+    writeFileSync(partial, code ?? source);
     utimesSync(partial, started, started);
     renameSync(partial, join(root, OUT, fileName));
   }

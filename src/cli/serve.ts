@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { once } from 'node:events';
 import { createReadStream, existsSync, realpathSync, statSync } from 'node:fs';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join, sep } from 'node:path';
 import { pipeline } from 'node:stream';
@@ -36,12 +36,24 @@ export function addServeCommand(program: Command): void {
       }
       if (!SITE) throw new InputError('The notebook has not been built. Run `npm start`, which builds and serves it.');
 
-      const server = createServer(handler([DATASETS, ...(flags.data ? [flags.data] : [])]));
-      await once(server.listen(port, '127.0.0.1'), 'listening').catch((error) => {
-        throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
-      });
+      const server = await serveNotebook({ site: SITE, datasets: DATASETS, data: flags.data, port });
       console.log(`CRAFT Lab is at http://localhost:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)`);
     });
+}
+
+interface Folders {
+  site: string;
+  /** The checkout's own prices, which may be links to anywhere. */
+  datasets?: string;
+  data?: string;
+}
+
+export async function serveNotebook({ port, ...folders }: Folders & { port: number }): Promise<Server> {
+  const server = createServer(handler(folders));
+  await once(server.listen(port, '127.0.0.1'), 'listening').catch((error) => {
+    throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Choose another with --port.`);
+  });
+  return server;
 }
 
 /** A link may lead out of the folder. */
@@ -49,14 +61,15 @@ function liesIn(folder: string, name: string): boolean {
   return realpathSync(join(folder, name)).startsWith(join(realpathSync(folder), sep));
 }
 
-/** A later folder's file hides an earlier one's of the same name. */
-function handler(folders: string[]): RequestListener {
-  const site = sirv(SITE, { dev: true });
+/** A file in `data` hides one of the same name in `datasets`. */
+function handler({ site, datasets, data }: Folders): RequestListener {
+  const serveSite = sirv(site, { dev: true });
+  const folders = [datasets, data].filter((folder) => folder !== undefined);
   const files = () =>
     new Map(
       folders.filter(existsSync).flatMap((folder) =>
         listFolder(folder)
-          .filter(({ name }) => folder === DATASETS || liesIn(folder, name))
+          .filter(({ name }) => folder === datasets || liesIn(folder, name))
           .map((file) => [file.name, { file, folder }] as const),
       ),
     );
@@ -66,7 +79,7 @@ function handler(folders: string[]): RequestListener {
     if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? ''))
       return void response.writeHead(403).end();
     const [path] = request.url!.split('?');
-    if (!path.startsWith('/datasets/')) return site(request, response);
+    if (!path.startsWith('/datasets/')) return serveSite(request, response);
     response.setHeader('Cache-Control', 'no-store');
     try {
       const listed = [...files().values()];

@@ -1,14 +1,11 @@
 // What the compute layer needs from Node. `#host` in package.json picks this file or its twin for browsers.
 import { existsSync, readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 
-/** Once bundled, TensorFlow.js no longer lies beside its Wasm binary. */
-export const wasmBinary: string | undefined = createRequire(import.meta.url).resolve(
-  '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm',
-);
+/** Under Node, TensorFlow.js finds its Wasm binary by itself. */
+export const wasmBinary: string | undefined = undefined;
 
 /** Node 20 keeps relaxed SIMD behind a flag. */
 export function enableRelaxedSimd(): void {

@@ -9,6 +9,7 @@ import { view } from '../state/view.svelte.ts';
 import { saveFile } from '../widgets/save.ts';
 
 const MOST_NAMED = 3;
+const AT_ONCE = 16;
 
 export async function saveBundle(saved: SavedRun): Promise<void> {
   saveFile(
@@ -28,12 +29,14 @@ export async function openBundles(files: File[], onProgress?: (fraction: number)
   await runs.ready;
   const opened: (string | undefined)[] = [];
   const problems: string[] = [];
-  for (const [index, file] of files.entries()) {
-    onProgress?.(index / files.length);
-    await keep(file).then(
-      (id) => opened.push(id),
-      (error) => problems.push(messageOf(error)),
-    );
+  for (let from = 0; from < files.length; from += AT_ONCE) {
+    onProgress?.(from / files.length);
+    // The panels redraw for each run that comes on show, so one stays there until all are in.
+    if (from) view.page.run = runs.shown?.id;
+    for (const result of await Promise.allSettled(files.slice(from, from + AT_ONCE).map(keep))) {
+      if (result.status === 'fulfilled') opened.push(result.value);
+      else problems.push(messageOf(result.reason));
+    }
   }
   const listed = runs.listed.filter(({ id }) => opened.includes(id));
   view.page.run = (listed.find(({ run }) => run.data.hash === data.shown?.hash) ?? listed[0])?.id ?? view.page.run;
