@@ -9,7 +9,9 @@ const CACHE = fileURLToPath(new URL('../node_modules/.cache/assemblyscript', imp
 
 // The module runs inside TensorFlow.js's memory, so it may own neither a heap nor static data.
 const FLAGS =
-  '-O3 --converge --noAssert --importMemory --runtime stub --use abort= --enable simd --disableWarning'.split(' ');
+  '-O3 --debug --converge --noAssert --importMemory --runtime stub --use abort= --enable simd --disableWarning'.split(
+    ' ',
+  );
 
 /** Lets `import { plain, relaxed } from './entry.ts?assemblyscript'` give two Wasm binaries, in base 64. */
 export function assemblyScript(): Plugin {

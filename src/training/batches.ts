@@ -18,13 +18,15 @@ export class Dealer {
     private readonly days: Group[],
     private readonly batch: Recipe['batch'],
     crossStock = false,
+    /** Caps a batch that is drawn from all days. */
+    most = Infinity,
   ) {
     const samples = sizeOf(days);
     if ('days' in batch && crossStock) {
       this.batches = Math.ceil(days.length / batch.days);
       this.largest = sizeOf(days.toSorted((a, b) => b.length - a.length).slice(0, batch.days));
     } else {
-      this.loose = 'samples' in batch ? batch.samples : Math.ceil((batch.days * samples) / days.length);
+      this.loose = Math.min(most, 'samples' in batch ? batch.samples : Math.ceil((batch.days * samples) / days.length));
       this.batches = Math.ceil(samples / this.loose);
       this.largest = Math.min(this.loose, samples);
     }

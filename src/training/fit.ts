@@ -10,7 +10,7 @@ import { Dealer, loosen } from './batches.ts';
 import { Crew } from './crew.ts';
 import type { Design, Helpers } from './helper.ts';
 import { sizeOf, type Group } from './pieces.ts';
-import { pieceSizes } from './sizes.ts';
+import { largestBatch, pieceSizes } from './sizes.ts';
 import { recipeFor } from './recipes.ts';
 import { keptEpoch, train, type Checkpoint, type Curves, type Training } from './train.ts';
 
@@ -62,7 +62,7 @@ async function fitLearner(study: Study, model: Learner, design: Design, options:
     .filter((day) => labelled(day).length)
     .map((day) => (network.crossStock ? day : labelled(day)));
   const recipe = recipeFor(model, design, { days: days.length, samples: sizeOf(days) });
-  const dealer = new Dealer(days, recipe.batch, network.crossStock);
+  const dealer = new Dealer(days, recipe.batch, network.crossStock, largestBatch(network));
   const crew = await assemble(study, model, network, helpers, dealer.largest);
   await ready;
 

@@ -22,7 +22,7 @@ export interface PieceSizes {
 
 /** For batches of up to `batch` samples, in a market of this many stocks. */
 export function pieceSizes(network: Network, batch: number, stocks: number): PieceSizes {
-  if (network.batchStatistics) return wholeBatches(network, batch);
+  if (network.batchStatistics) return { capacity: Math.max(batch, LOOSE_GROUP) };
   const whole = network.crossStock ? stocks : LOOSE_GROUP;
   const most = Math.floor(MOST_FLOATS / network.widest);
   if (whole > most) {
@@ -36,13 +36,9 @@ export function pieceSizes(network: Network, batch: number, stocks: number): Pie
   return { capacity, padded: capacity };
 }
 
-function wholeBatches(network: Network, batch: number): PieceSizes {
-  const most = Math.floor(MOST_UNCUT_FLOATS / network.widest);
-  if (batch <= most) return { capacity: Math.max(batch, LOOSE_GROUP) };
-  throw new InputError(
-    `This network takes each batch whole, up to ${most} stock-days at its size, and this run's have ${batch}. ` +
-      'Put fewer days in a batch (--batch-days), keep fewer stocks, or choose a smaller network.',
-  );
+/** The most samples that a network takes in one batch. */
+export function largestBatch(network: Network): number {
+  return network.batchStatistics ? Math.floor(MOST_UNCUT_FLOATS / network.widest) : Infinity;
 }
 
 /** Runs of whole groups: as few as fit on a GPU, and otherwise a power of two of them, which threads share evenly. */

@@ -53,17 +53,7 @@ export class WasmModule {
   ) {}
 
   static async load(allowRelaxedSimd: boolean): Promise<WasmModule> {
-    // Threads are ours to start. The stock ones need shared memory, and would switch on under cross-origin isolation.
-    tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-    if (wasmBinary) {
-      setWasmPaths({
-        'tfjs-backend-wasm.wasm': wasmBinary,
-        'tfjs-backend-wasm-simd.wasm': wasmBinary,
-        'tfjs-backend-wasm-threaded-simd.wasm': wasmBinary,
-      });
-    }
-    if (!(await tf.setBackend('wasm'))) throw new Error('WebAssembly with SIMD did not start. Use a current browser.');
-    const backend = tf.backend() as BackendWasm;
+    const backend = await startStockWasm();
     const { memory } = emscripten(backend).asm;
 
     const relaxedBytes = decode(relaxed);
@@ -91,6 +81,21 @@ export class WasmModule {
     }
     return Math.ceil(this.scratchStart / 64) * 64;
   }
+}
+
+/** TensorFlow.js's own Wasm backend, on one thread. */
+export async function startStockWasm(): Promise<BackendWasm> {
+  // Threads are ours to start. The stock ones need shared memory, and would switch on under cross-origin isolation.
+  tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
+  if (wasmBinary) {
+    setWasmPaths({
+      'tfjs-backend-wasm.wasm': wasmBinary,
+      'tfjs-backend-wasm-simd.wasm': wasmBinary,
+      'tfjs-backend-wasm-threaded-simd.wasm': wasmBinary,
+    });
+  }
+  if (!(await tf.setBackend('wasm'))) throw new Error('WebAssembly with SIMD did not start. Use a current browser.');
+  return tf.backend() as BackendWasm;
 }
 
 function decode(base64: string): Uint8Array<ArrayBuffer> {

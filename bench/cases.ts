@@ -1,0 +1,44 @@
+// What the benchmark times. Each case gets a fresh worker or process, and returns stock-days a second.
+import { findGpu } from '#host';
+import type { BackendName } from '../src/compute/backend.ts';
+import * as tf from '../src/compute/tf.ts';
+import { measureStep, prepareStep, stepsPerSecond, type StepShape } from '../src/experiment/measure.ts';
+import type { Helpers } from '../src/training/helper.ts';
+import { countGpuCalls } from './gpu-calls.ts';
+import { problemOf } from './problem.ts';
+
+export interface Case {
+  who: 'ours' | 'stock' | 'jax';
+  backend: BackendName;
+  shape: StepShape;
+  threads: number;
+  seconds: number;
+}
+
+export async function runCase({ who, backend, shape, seconds }: Case, helpers: Helpers) {
+  if (who === 'ours') {
+    const speed = await measureStep(shape, backend, seconds, helpers);
+    if (backend === 'wasm') return speed;
+    return { ...speed, ...(await countGpuCalls((await prepareStep(shape, backend)).step)) };
+  }
+  const problem = problemOf(shape);
+  const rate = async (...timed: [step: () => unknown, finish?: () => unknown]) => ({
+    stockDaysPerSecond: shape.stocks * shape.days * (await stepsPerSecond(timed[0], seconds, timed[1])),
+  });
+  if (who === 'jax') return rate(await (await import('./jax.ts')).jaxStep(problem));
+
+  if (backend === 'wasm') {
+    const { startStockWasm } = await import('../src/compute/wasm/module.ts');
+    await startStockWasm();
+  } else {
+    await findGpu();
+    await import('@tensorflow/tfjs-backend-webgpu');
+    if (!(await tf.setBackend('webgpu'))) throw new Error('WebGPU did not start.');
+  }
+  const step = (await import('./stock-tfjs.ts')).stockStep(problem);
+  let loss: tf.Tensor | undefined;
+  return rate(
+    () => (loss?.dispose(), (loss = step())),
+    () => loss!.data(),
+  );
+}

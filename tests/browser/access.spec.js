@@ -1,0 +1,69 @@
+import axe from 'axe-core';
+import { button, drawn, expect, figure, metric, open, test, train } from './site.js';
+
+for (const [colorScheme, width] of [
+  ['light', 1280],
+  ['dark', 390],
+]) {
+  test(`in the ${colorScheme} theme at ${width} px, nothing overflows and axe finds nothing serious`, async ({
+    page,
+  }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 800 });
+    await open(page, { rule: 'rank' });
+    await train(page);
+    await page.locator('details').evaluateAll((folds) => folds.forEach((fold) => (fold.open = true)));
+    await drawn(page, 'Equity against');
+    await expect(page.locator('html')).toHaveAttribute('data-theme', colorScheme);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+
+    await page.evaluate(axe.source);
+    const { violations, passes } = await page.evaluate(() => window.axe.run());
+    const serious = violations.filter(({ impact }) => ['serious', 'critical'].includes(impact));
+    expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    expect(passes.length).toBeGreaterThan(20);
+  });
+}
+
+test('the tour runs from the keyboard, and ends on the planted signal beside the random walk', async ({ page }) => {
+  await open(page, {}, {});
+  await button(page, 'Take the tour').press('Enter');
+  const tour = page.getByRole('dialog', { name: 'Tour' });
+  for (let step = 1; step <= 10; step++) {
+    await expect(tour).toContainText(`${step} of 10`);
+    await expect(page.locator('.toured')).toBeInViewport();
+    if (step < 10) await page.keyboard.press('ArrowRight');
+  }
+  await expect(tour).toContainText('Is 53% good?');
+  await expect(figure(page, 'With the planted signal')).toContainText(/more accurate.*more than luck would explain/, {
+    timeout: 170_000,
+  });
+  await expect(figure(page, 'On a random walk')).not.toContainText(/more accurate.*more than luck/, {
+    timeout: 170_000,
+  });
+  await drawn(page, 'On a random walk');
+  await page.keyboard.press('Escape');
+  await expect(button(page, 'Take the tour')).toBeFocused();
+});
+
+test.describe('after one visit', () => {
+  test.use({ serviceWorkers: 'allow' });
+
+  test('the page trains with no network', async ({ page, context, site }) => {
+    await open(page);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await open(page); // now through the service worker, which keeps the site's prices too
+    await context.setOffline(true);
+    const hangUp = (request) => request.destroy();
+    site.server.prependListener('request', hangUp);
+    try {
+      await page.reload();
+      await train(page);
+      await drawn(page, 'Calibration');
+      await expect(page.locator('.katex').first()).toBeVisible();
+      await expect(metric(page, 'acc')).toHaveText(/^0\.\d{4}$/);
+    } finally {
+      site.server.off('request', hangUp);
+    }
+  });
+});
