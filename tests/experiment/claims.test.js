@@ -112,3 +112,10 @@ test('deciding an open check never reverses a verdict', () => {
   );
   fc.assert(property, { seed: 1 });
 });
+
+test("a sweep's runs serve the choice of k, and no claim that shows a test score", () => {
+  const sweeps = empty['best-k'].missing.map(({ market, settings }) => runOf(settings, 0.5, { name: market }));
+  const judged = judge({ sweeps });
+  expect([judged['best-k'].missing, judged['best-k'].verdict]).toEqual([[], 'inconclusive']);
+  expect(judged['acc-range']).toEqual(empty['acc-range']);
+});

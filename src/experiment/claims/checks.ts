@@ -10,6 +10,8 @@ export interface Check {
   /** Empty if there is nothing to show. */
   ours: string;
   spread: string;
+  /** The figure, or CRAFT's lead in it. */
+  value?: number;
 }
 
 /** A mean over seeds, with its standard error: 0 if nothing is random, and NaN with too few seeds. */

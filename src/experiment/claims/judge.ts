@@ -44,11 +44,14 @@ export function missingRuns(judgements: Judgement[]): MissingRun[] {
   return [...new Map(runs.map((run) => [JSON.stringify(run), run])).values()];
 }
 
-function summarise({ label, checks, needed = checks.length }: Part): Check {
+function summarise({ label, checks, needed = checks.length, inShort }: Part): Check {
   if (checks.length === 1) return checks[0];
   const verdict = atLeast(
     needed,
     checks.map((check) => check.verdict),
   );
-  return { label, verdict, ours: `${tally(checks)}; ${needed} needed`, spread: '' };
+  const [count, values] = [`${tally(checks)}; ${needed} needed`, checks.flatMap(({ value }) => value ?? [])];
+  return inShort && values.length
+    ? { label, verdict, ours: inShort(values), spread: count }
+    : { label, verdict, ours: count, spread: '' };
 }

@@ -5,13 +5,15 @@ import { TOLERANCES, type Check } from './checks.ts';
 import { MARKET_KEYS, type Evidence, type Place } from './evidence.ts';
 import { bestK, fewTokensDominate, hasNeighbours, NEIGHBOUR_DATES } from './features.ts';
 import { ablationsCost, between, costsInOrder, leads, matches, significant } from './results.ts';
-import { FIGURE_LABELS } from '../compare/rows.ts';
+import { FIGURE_LABELS, show } from '../compare/rows.ts';
 
 /** Checks of which some number must hold: all, unless it says. */
 export interface Part {
   label: string;
   checks: Check[];
   needed?: number;
+  /** Our figure, from the values of the checks that have one. */
+  inShort?(values: number[]): string;
 }
 
 export interface Claim {
@@ -48,6 +50,8 @@ function best(evidence: Evidence, places: Place[], figure: Figure, needed?: numb
   };
 }
 
+const span = (values: number[]) => `${show('acc', Math.min(...values))} to ${show('acc', Math.max(...values))}`;
+
 const each = (...checks: Check[]): Part[] => checks.map((check) => ({ label: check.label, checks: [check] }));
 
 export const CLAIMS: Claim[] = [
@@ -71,9 +75,21 @@ export const CLAIMS: Claim[] = [
     paper: '0.50 to 0.56, with up-day rates near 0.50 and MCC near 0',
     rule: "In all 14 settings CRAFT's ACC rounds to 0.50 to 0.56, the up-day rate is 0.45 to 0.55, and CRAFT's MCC is within 0.1 of 0.",
     parts: (evidence) => [
-      { label: 'ACC', checks: EVERYWHERE.map((place) => between(evidence, place, 'craft', 'acc', 0.495, 0.565)) },
-      { label: 'Up days', checks: EVERYWHERE.map((place) => between(evidence, place, 'always-up', 'acc', 0.45, 0.55)) },
-      { label: 'MCC', checks: EVERYWHERE.map((place) => between(evidence, place, 'craft', 'mcc', -0.1, 0.1)) },
+      {
+        label: 'ACC',
+        inShort: span,
+        checks: EVERYWHERE.map((place) => between(evidence, place, 'craft', 'acc', 0.495, 0.565)),
+      },
+      {
+        label: 'Up days',
+        inShort: span,
+        checks: EVERYWHERE.map((place) => between(evidence, place, 'always-up', 'acc', 0.45, 0.55)),
+      },
+      {
+        label: 'MCC',
+        inShort: span,
+        checks: EVERYWHERE.map((place) => between(evidence, place, 'craft', 'mcc', -0.1, 0.1)),
+      },
     ],
   },
   {
@@ -85,6 +101,7 @@ export const CLAIMS: Claim[] = [
       FOUR_FIGURES.map((figure) => ({
         label: `Gain in ${FIGURE_LABELS[figure]}`,
         needed: 1,
+        inShort: (leads) => `at most ${show(figure, Math.max(...leads))}`,
         checks: EVERYWHERE.map((place) => leads(evidence, place, figure, { by: GAINS[figure] - TOLERANCES[figure] })),
       })),
   },

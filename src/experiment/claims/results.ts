@@ -45,6 +45,7 @@ export function leads(evidence: Evidence, place: Place, figure: Figure, { by = 0
     label,
     verdict: all(verdicts),
     ours: `${show(figure, ours.mean)} (${against})`,
+    value: best?.gap,
     spread: showSpread(figure, ours),
   };
 }
@@ -67,7 +68,13 @@ export function between(
   if (!row) return notRun(label);
   const ours = estimate(row, figure);
   if (!ours) return neverTraded(label, row);
-  return { label, verdict: within(ours, low, high), ours: show(figure, ours.mean), spread: showSpread(figure, ours) };
+  return {
+    label,
+    verdict: within(ours, low, high),
+    value: ours.mean,
+    ours: show(figure, ours.mean),
+    spread: showSpread(figure, ours),
+  };
 }
 
 /** Each ablation has a lower ACC than CRAFT, and −CC the lowest. */

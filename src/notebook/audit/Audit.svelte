@@ -49,12 +49,12 @@
     const change = (value: number) => (value ? value.toPrecision(2) : '0');
     return [
       {
-        label: 'Largest change before the bend',
+        label: 'Moved before the bend',
         value: change(before),
         note: 'It must be exactly 0',
         metric: 'audit-before',
       },
-      { label: 'Largest change after it', value: change(after), note: 'These may move', metric: 'audit-after' },
+      { label: 'Moved after it', value: change(after), note: 'The largest change in P(up)', metric: 'audit-after' },
       { label: honestAcc === null ? 'ACC' : 'ACC with the leak', value: fixed(acc, 3), note: 'On the unbent prices' },
       ...(honestAcc === null
         ? []

@@ -3,11 +3,10 @@
   import { view } from '../state/view.svelte.ts';
   import MarketPicker from '../widgets/MarketPicker.svelte';
   import Select from '../widgets/Select.svelte';
-  import { chosenModels, inRoles, LINE_UPS, periodChoices } from './choices.ts';
+  import { chosenModels, inRoles, LINE_UPS, periodChoices, WHY_PRESETS } from './choices.ts';
   import RecipeAndSize from './RecipeAndSize.svelte';
   import RunMissing from './RunMissing.svelte';
   import type { Wanted } from './wanted.ts';
-  import WhyPresets from './WhyPresets.svelte';
 
   const { wanted }: { wanted: Wanted[] | undefined } = $props();
 
@@ -65,7 +64,7 @@
   />
   <RunMissing {wanted} primary />
 </div>
-{#if ticked.some(({ trainFrom }) => trainFrom)}<WhyPresets />{/if}
+{#if ticked.some(({ trainFrom }) => trainFrom)}<p class="soft">{WHY_PRESETS}</p>{/if}
 <details>
   <summary>Each model, the recipe and the size</summary>
   <div class="controls">

@@ -52,8 +52,8 @@
 
 <p>
   The authors released CRAFT alone, so nobody could check their comparison. Here all 17 competitors and the three
-  ablations share its training loop, and are scored on the same stock-days. Two kinds of luck can put a model on top:
-  that of its seed, shown by the deviation, and that of the test days, shown by redrawing them in blocks.
+  ablations run beside it, and are scored on the same stock-days. Two kinds of luck can put a model on top: that of its
+  seed, shown by the deviation, and that of the test days, shown by redrawing them in blocks.
 </p>
 <Equation
   parts={[

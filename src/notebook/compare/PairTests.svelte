@@ -34,7 +34,7 @@
         metric: 'deflated-sharpe',
         value: deflated ? fixed(deflated.dsr, 3) : '—',
         note: deflated
-          ? `The confidence that ${a}'s true ASR is above ${hurdle}, which luck would give the best of ${deflated.trials} tried`
+          ? `Confidence that its ASR beats ${hurdle}, luck's best of ${deflated.trials}`
           : `${a} has no Sharpe ratio, since its returns never vary`,
       },
     ];
@@ -77,12 +77,17 @@
     title="Holm-adjusted p-values in every setting"
     source={provenanceOfAll(settings.map(({ data }) => data))}
     table={acrossTable(pairs)}
-  />
+  >
+    A small p says that there is a gap, and the lead says which way.
+  </Table>
 {/if}
 
 <style>
   .verdict {
     font: 1.15rem/1.45 var(--serif);
+  }
+  :global(#pair-tests td:first-child) {
+    min-width: 9.5rem;
   }
   :global(#pair-tests td:last-child) {
     min-width: 15rem;

@@ -23,7 +23,9 @@
 {#if primary}<span><ExportGrid orders={wanted?.map(({ order }) => order) ?? []} /></span>{/if}
 
 <style>
-  span {
-    margin-left: auto;
+  @media (min-width: 700px) {
+    span {
+      margin-left: auto;
+    }
   }
 </style>

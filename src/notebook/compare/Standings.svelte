@@ -14,6 +14,7 @@
 
   const { settings, shown }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail> } = $props();
 
+  let seedsOpen = $state(false);
   const { rows } = $derived(shown);
   const source = $derived(provenance(shown.data));
   const notes = $derived([...new Set(rows.flatMap((row) => row.notes))]);
@@ -59,7 +60,7 @@
       {mean} <small>{interval}</small>
     {:else}
       <small class="set-up">
-        {setUpOf(row)}{#if row.notes.length}; see note {row.notes
+        {setUpOf(row).replaceAll(' = ', '\u00a0=\u00a0')}{#if row.notes.length}; see note {row.notes
             .map((note) => notes.indexOf(note) + 1)
             .join(', ')}{/if}
       </small>
@@ -83,9 +84,9 @@
     <button onclick={() => (view.trading.rule = 'rank')}>Trade by rank instead</button>
   </Notice>
 {/if}
-<details>
+<details bind:open={seedsOpen}>
   <summary>Each seed's figures</summary>
-  <Table title="Every seed on {shown.label}" {source} table={seedsTable(rows)} tallest="26rem" />
+  {#if seedsOpen}<Table title="Every seed on {shown.label}" {source} table={seedsTable(rows)} tallest="26rem" />{/if}
 </details>
 
 <div class="columns">
@@ -101,7 +102,7 @@
 
 {#if ablated.length}
   <Figure
-    title="Ablations"
+    title="Ablations of CRAFT"
     source={provenanceOfAll(ablated.map(({ data }) => data))}
     chart={(width) => ablationChart(ablated, width)}
   >
@@ -122,7 +123,7 @@
     font-size: 0.74rem;
   }
   .set-up {
-    min-width: 9rem;
+    min-width: 11.5rem;
   }
   .name {
     display: block;
@@ -143,6 +144,10 @@
   :global(#standings td:first-child) {
     position: sticky;
     left: 0;
-    background: var(--paper);
+    background: var(--paper) padding-box;
+  }
+  :global(#standings th:first-child) {
+    left: 0;
+    z-index: 1;
   }
 </style>

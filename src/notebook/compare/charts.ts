@@ -30,15 +30,17 @@ export function spreadChart(all: RowDetail[], figure: Figure): Chart {
   const seeds = rows.flatMap((row, place) => row.seeds.map((seed) => ({ row, place, seed })));
   const inPercent = figure === 'rmdd' || figure === 'totalReturn';
   const colourOf = (row: RowSummary) => ROLE_COLOURS[row.role];
+  // One trace for each colour, broken between rows, draws far faster than one for each row.
+  const intervals = [...new Set(rows.map(colourOf))].map((colour) => {
+    const own = rows.filter((row) => colourOf(row) === colour && row.intervals[figure]);
+    const ends = own.flatMap((row) => [...row.intervals[figure]!, null]);
+    const places = own.flatMap((row) => [rows.indexOf(row), rows.indexOf(row), null]);
+    return line('', ends, places, faded(colour, 0.3), { line: { width: 9 }, hoverinfo: 'x' });
+  });
   return {
-    height: Math.max(260, 90 + 24 * rows.length),
+    height: Math.max(330, 90 + 24 * rows.length),
     data: [
-      ...rows.map((row, place) =>
-        line('', row.intervals[figure] ?? [], [place, place], faded(colourOf(row), 0.3), {
-          line: { width: 9 },
-          hoverinfo: 'x',
-        }),
-      ),
+      ...intervals,
       dots(
         'Mean',
         rows.map((row) => row.figures[figure].mean),

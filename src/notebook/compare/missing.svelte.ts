@@ -5,11 +5,11 @@ import { runs } from '../state/runs.svelte.ts';
 import { keyOfOrder, type Wanted } from './wanted.ts';
 
 /** So many are queued in one task. A whole paper is over a thousand runs. */
-const AT_ONCE = 25;
+const AT_ONCE = 60;
 
 const keys = new WeakMap<Order, string>();
 const keyOf = ({ saved }: Job) => keys.get(saved) ?? keys.set(saved, keyOfOrder(saved)).get(saved)!;
-const active = $derived(new Set(queue.active.map(keyOf)));
+const active = $derived(Object.fromEntries(queue.active.map((job) => [keyOf(job), true])));
 
 export function jobsFor(wanted: Wanted[]): Job[] {
   const asked = new Set(wanted.map(({ key }) => key));
@@ -19,8 +19,7 @@ export function jobsFor(wanted: Wanted[]): Job[] {
 /** It is in the queue, or has finished since it was found to be missing. */
 export function isInHand({ key, hash, order }: Wanted): boolean {
   return (
-    active.has(key) ||
-    !!(order.purpose === 'run' ? runs.findListed(hash, order.settings) : runs.find(hash, order.settings))
+    active[key] || !!(order.purpose === 'run' ? runs.findListed(hash, order.settings) : runs.find(hash, order.settings))
   );
 }
 
@@ -36,5 +35,6 @@ export async function queueMissing(wanted: Wanted[]): Promise<void> {
     }
     if (orders.length) queue.add(orders);
     await new Promise((next) => setTimeout(next));
+    if (orders.length && !queue.active.length) return; // Stop was pressed
   }
 }

@@ -1,4 +1,9 @@
 import { Query } from '../state/query.svelte.ts';
+import { runs } from '../state/runs.svelte.ts';
+
+/** Until the saved runs have been read, every run would seem to be missing. */
+let loaded = $state(false);
+runs.ready.then(() => (loaded = true));
 
 /** A query that is asked only while its section is near the viewport, and otherwise keeps its last answer. */
 export function queryWhileNear<Value>(section: string, ask: () => (() => Promise<Value>) | undefined): Query<Value> {
@@ -10,6 +15,6 @@ export function queryWhileNear<Value>(section: string, ask: () => (() => Promise
     observer.observe(document.getElementById(section)!);
     return () => observer.disconnect();
   });
-  const query: Query<Value> = new Query(() => (near ? ask() : async () => query.value!));
+  const query: Query<Value> = new Query(() => (near && loaded ? ask() : async () => query.value!));
   return query;
 }

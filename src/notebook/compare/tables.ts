@@ -30,7 +30,9 @@ export function figureParts(row: RowDetail, figure: Figure): [mean: string, inte
 /** How a row was made, without its notes. */
 export function setUpOf({ seeds, variant }: RowSummary): string {
   const count = seeds[0].seed === null ? '' : `${seeds.length} ${seeds.length > 1 ? 'seeds' : 'seed'}`;
-  return [count, variant].filter(Boolean).join(', ') || 'deterministic';
+  const traded = seeds.filter(({ daysTraded }) => daysTraded).length;
+  const some = traded && traded < seeds.length ? ` (${traded} traded)` : '';
+  return [count + some, variant].filter(Boolean).join(', ') || 'deterministic';
 }
 
 export function standingsTable(rows: RowDetail[]): TableData {

@@ -10,7 +10,7 @@
 
 <article data-claim={claim.id} aria-label={claim.title}>
   <div>
-    <h4>{claim.title}</h4>
+    <p class="title">{claim.title}</p>
     <span data-verdict><Verdict of={claim.verdict} /></span>
   </div>
   <div>
@@ -32,7 +32,7 @@
   <div class="action">
     {#if claim.wanted.length}<RunMissing wanted={claim.wanted} />{/if}
     {#if claim.absent.length}<p class="soft">Needs {claim.absent.join(', ')}</p>{/if}
-    {#if claim.obstacles.length}<p class="soft">Some of it does not fit these prices</p>{/if}
+    {#if claim.obstacles.length}<p class="soft">Part is beyond these prices</p>{/if}
   </div>
   <details bind:open>
     <summary>Rule, checks and differences</summary>
@@ -43,10 +43,10 @@
           <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
           <div class="scrolls" style:--tallest="22rem" tabindex="0" role="group" aria-label="Checks of {claim.title}">
             <table>
-              <thead><tr><th>Check</th><th>Ours</th><th>Spread</th><th>Verdict</th></tr></thead>
+              <thead><tr><th>Check</th><th>Verdict</th><th>Ours</th><th>Spread</th></tr></thead>
               <tbody>
                 {#each checks as { label, ours, spread, verdict }, index (index)}
-                  <tr><td>{label}</td><td>{ours}</td><td>{spread}</td><td><Verdict of={verdict} /></td></tr>
+                  <tr><td>{label}</td><td><Verdict of={verdict} /></td><td>{ours}</td><td>{spread}</td></tr>
                 {/each}
               </tbody>
             </table>
@@ -68,14 +68,15 @@
 <style>
   article {
     display: grid;
-    grid-template-columns: minmax(0, 3fr) minmax(0, 4fr) minmax(0, 5fr) 11rem;
+    grid-template-columns: minmax(0, 5fr) minmax(0, 7fr) minmax(0, 11fr) 10rem;
     gap: 0.2rem 1.2rem;
     padding: 0.7rem 0;
     border-top: 1px solid var(--rule);
     font-size: 0.875rem;
     font-variant-numeric: tabular-nums;
   }
-  h4 {
+  .title {
+    font-weight: 600;
     margin: 0 0 0.15rem;
     font-size: 0.92rem;
     line-height: 1.3;
@@ -90,6 +91,7 @@
     display: grid;
     align-content: start;
     justify-items: start;
+    gap: 0.15rem;
   }
   .action :global(.soft) {
     min-height: 0;
@@ -108,6 +110,9 @@
   }
   td {
     min-width: 7rem;
+  }
+  td:first-child {
+    min-width: 9rem;
   }
   ul {
     padding-left: 1.1rem;

@@ -3,12 +3,12 @@
   import { GENERAL_RULES, LEAST_SEEDS, type Verdict } from '../../experiment/claims/checks.ts';
   import { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from '../../experiment/claims/evidence.ts';
   import { DEFAULT_SETTINGS, parseSettings } from '../../experiment/settings.ts';
+  import { WHY_PRESETS } from '../compare/choices.ts';
   import { consult } from '../compare/consult.ts';
   import { jobsFor } from '../compare/missing.svelte.ts';
   import { queryWhileNear } from '../compare/near.svelte.ts';
   import RecipeAndSize from '../compare/RecipeAndSize.svelte';
   import RunMissing from '../compare/RunMissing.svelte';
-  import WhyPresets from '../compare/WhyPresets.svelte';
   import { runs } from '../state/runs.svelte.ts';
   import { attempt, view } from '../state/view.svelte.ts';
   import Queue from '../train/Queue.svelte';
@@ -120,7 +120,7 @@
         regime, unless you have changed it.
       </li>
     </ul>
-    <WhyPresets />
+    <p class="soft">{WHY_PRESETS}</p>
   </div>
 </details>
 <Problem of={plan.problem ?? judged.problem ?? judged.value?.problems.join(' ')} />
