@@ -1,11 +1,10 @@
 // Builds the cases for Chromium and for Node, and runs each in a fresh page or process.
 import { chromium } from '@playwright/test';
 import { execFileSync, execSync } from 'node:child_process';
-import { build, preview, runnerImport } from 'vite';
+import { build, preview } from 'vite';
 import { launchOptions } from '../scripts/chromium.js';
 
-const { assemblyScript } = (await runnerImport('./scripts/assemblyscript.ts')).module;
-const common = { configFile: false, logLevel: 'error', publicDir: false, plugins: [assemblyScript()] };
+const configFile = 'bench/vite.config.ts';
 const QUIET = { encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] };
 
 const lines = (text) =>
@@ -15,21 +14,15 @@ const lines = (text) =>
     .map((line) => JSON.parse(line));
 
 export async function inNode() {
-  const input = { node: 'bench/node.ts', helper: 'workers/helper.node.ts' };
-  const output = { chunkFileNames: '[name]-[hash].js' };
-  await build({ ...common, build: { ssr: true, outDir: 'build/bench-node', rolldownOptions: { input, output } } });
+  await build({ configFile, build: { ssr: true } });
   const run = async (asked) =>
     lines(execFileSync(process.execPath, ['build/bench-node/node.js', JSON.stringify(asked)], QUIET))[0];
   return { name: `Node ${process.versions.node}`, run, close() {} };
 }
 
 export async function inChromium() {
-  const worker = { format: 'es', plugins: () => [assemblyScript()] };
-  const config = { ...common, root: 'bench', worker, build: { outDir: '../build/bench-page', emptyOutDir: true } };
-  await build(config);
-  // jax-js needs these headers for its threads. Ours do not.
-  const headers = { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' };
-  const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0, headers } });
+  await build({ configFile });
+  const server = await preview({ configFile });
   const browser = await chromium.launch(launchOptions);
   async function run(asked) {
     const page = await browser.newPage();

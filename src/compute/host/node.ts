@@ -7,9 +7,10 @@ import { setFlagsFromString } from 'node:v8';
 /** Under Node, TensorFlow.js finds its Wasm binary by itself. */
 export const wasmBinary: string | undefined = undefined;
 
-/** Node 20 keeps relaxed SIMD behind a flag. */
+/** Node 20 keeps relaxed SIMD behind a flag. Its compiler also runs out of registers in loops that it unrolls. */
 export function enableRelaxedSimd(): void {
   setFlagsFromString('--experimental-wasm-relaxed-simd');
+  setFlagsFromString('--no-wasm-loop-unrolling');
 }
 
 /** Looks where Vulkan's loader does. Without a driver, Dawn finds nothing and prints warnings that cannot be hushed. */

@@ -29,7 +29,6 @@ function addRows(mask: u64, a: usize, b: usize, n: i32, start: usize, c: usize):
       const row = b + p * bRow;
       c0 = madd(x, v128.load(row), c0); c1 = madd(x, v128.load(row, 16), c1);
       c2 = madd(x, v128.load(row, 32), c2); c3 = madd(x, v128.load(row, 48), c3);
-      if (row == 0) unreachable();
       c4 = madd(x, v128.load(row, 64), c4); c5 = madd(x, v128.load(row, 80), c5);
       c6 = madd(x, v128.load(row, 96), c6); c7 = madd(x, v128.load(row, 112), c7);
     }
@@ -95,7 +94,6 @@ export function gatedProduct(m: i32, n: i32, k: i32, a: usize, b: usize, gate: u
             const row = block + q * bRow;
             let even = madd(a2, v128.load(row, 32), f32x4.mul(a0, v128.load(row)));
             let odd = madd(a3, v128.load(row, 48), f32x4.mul(a1, v128.load(row, 16)));
-            if (row == 0) unreachable();
             even = madd(a6, v128.load(row, 96), madd(a4, v128.load(row, 64), even));
             odd = madd(a7, v128.load(row, 112), madd(a5, v128.load(row, 80), odd));
             store<f32>(at(to, q), load<f32>(at(to, q)) + sumLanes(f32x4.add(even, odd)));
