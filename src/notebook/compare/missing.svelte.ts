@@ -12,8 +12,8 @@ const keyOf = ({ saved }: Job) => keys.get(saved) ?? keys.set(saved, keyOfOrder(
 const active = $derived(Object.fromEntries(queue.active.map((job) => [keyOf(job), true])));
 
 export function jobsFor(wanted: Wanted[]): Job[] {
-  const asked = new Set(wanted.map(({ key }) => key));
-  return queue.jobs.filter((job) => asked.has(keyOf(job)));
+  const asked = Object.fromEntries(wanted.map(({ key }) => [key, true]));
+  return queue.jobs.filter((job) => asked[keyOf(job)]);
 }
 
 /** It is in the queue, or has finished since it was found to be missing. */
