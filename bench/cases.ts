@@ -36,9 +36,12 @@ export async function runCase({ who, backend, shape, seconds }: Case, helpers: H
     if (!(await tf.setBackend('webgpu'))) throw new Error('WebGPU did not start.');
   }
   const step = (await import('./stock-tfjs.ts')).stockStep(problem);
-  let loss: tf.Tensor | undefined;
-  return rate(
-    () => (loss?.dispose(), (loss = step())),
-    () => loss!.data(),
-  );
+  // As in our own loop, one step may be queued while another runs.
+  let previous: Promise<unknown> | undefined;
+  const paced = async () => {
+    const [earlier, loss] = [previous, step()];
+    previous = loss.data().then(() => loss.dispose());
+    await earlier;
+  };
+  return rate(paced, () => previous);
 }

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { askPeer, cli } from './hosts.js';
 
 const DEFAULT = { stocks: 150, days: 32 };
-/** A software adapter, and jax-js at the larger shapes, would take minutes over the default batch. */
-const SMALL = { stocks: 100, days: 4 };
+/** A software adapter, and stock TensorFlow.js, would take minutes over the default batch. */
+const SMALL = { stocks: 48, days: 4 };
 const OFF_DEFAULT = [
   ...[13, 117, 496].map((stocks) => ({ stocks })),
   ...[

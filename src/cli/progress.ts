@@ -1,25 +1,22 @@
 import { mean } from '../common/arrays.ts';
 import { duration } from '../common/format.ts';
 import type { Progress } from '../experiment/run.ts';
-import { stageLabel } from '../experiment/wording.ts';
+import { fractionDone, stageLabel } from '../experiment/wording.ts';
 
 const BAR = 24;
 
 /** On standard error: a bar in a terminal, and otherwise a line for each epoch. */
 export class ProgressLine {
-  private epochsShown = 0;
-
   constructor(private readonly prefix = '') {}
 
   readonly show = (progress: Progress): void => {
     if (!('losses' in progress)) return this.draw(`${stageLabel(progress.stage)}…`);
     const { losses, stepsPerEpoch, epochs, secondsLeft } = progress;
     const done = losses.length / stepsPerEpoch;
-    const text = `epoch ${Math.ceil(done)}/${epochs}, loss ${mean(losses.slice(-50)).toFixed(3)}, ${duration(secondsLeft)} left`;
-    this.bar(done / epochs, text);
-    if (process.stderr.isTTY || done < this.epochsShown + 1) return;
-    this.epochsShown = Math.floor(done);
-    console.error(this.prefix + text);
+    const fit = progress.fits > 1 ? `fit ${progress.fit}/${progress.fits}, ` : '';
+    const text = `${fit}epoch ${Math.ceil(done)}/${epochs}, loss ${mean(losses.slice(-50)).toFixed(3)}, ${duration(secondsLeft)} left`;
+    this.bar(fractionDone(progress), text);
+    if (!process.stderr.isTTY && Number.isInteger(done)) console.error(this.prefix + text);
   };
 
   bar(fraction: number, text: string): void {

@@ -73,6 +73,7 @@ export function essential(settings: Settings): Settings {
     rule: { ...CRAFT_SETTINGS, ...COMPETITOR_SETTINGS, ...TRAINING_SETTINGS },
   }[kind];
   const { window: span, length } = settings; // these two decide which stocks are active, for every model
+  const cell = settings.model === 'alstm' ? settings.cell : undefined;
   const read = Object.entries(settings).filter(([name, value]) => !(name in unread) && value !== undefined);
-  return v.parse(SettingsSchema, { ...Object.fromEntries(read), window: span, length });
+  return v.parse(SettingsSchema, { ...Object.fromEntries(read), window: span, length, cell });
 }

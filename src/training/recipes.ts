@@ -7,7 +7,13 @@ export interface Extent {
   samples: number;
 }
 
+const BATCH_DAYS = 4;
+/** The shares of training over which the rate rises from 0, and falls back to it. */
 const WARM_UP = 0.05;
+const COOL_DOWN = 0.5;
+/** Training reads about this many samples at most, unless one epoch has more. */
+const SAMPLE_BUDGET = 600_000;
+const MOST_EPOCHS = 20;
 
 /** The named recipe, with whatever the settings override. */
 export function recipeFor(model: Learner, settings: ModelSettings, extent: Extent): Recipe {
@@ -17,14 +23,15 @@ export function recipeFor(model: Learner, settings: ModelSettings, extent: Exten
   return { ...recipe, epochs, learningRate, dropout, batch: batchDays ? { days: batchDays } : recipe.batch };
 }
 
-/** The same budget of steps and samples for every model. */
-export function fastRecipe({ samples }: Extent, rateFactor = 1): Recipe {
+/** The same budget of steps and samples for every model. The steps that help grow about as the root of the samples. */
+export function fastRecipe({ days, samples }: Extent, rateFactor = 1): Recipe {
+  const epochs = Math.min((3 * Math.sqrt(samples) * BATCH_DAYS) / days, SAMPLE_BUDGET / samples, MOST_EPOCHS);
   return {
-    epochs: Math.max(1, Math.min(12, Math.round(3 * Math.sqrt(60_000 / samples)))),
-    batch: { days: 4 },
+    epochs: Math.max(1, Math.round(epochs)),
+    batch: { days: BATCH_DAYS },
     dropout: 0,
     learningRate: 5e-3 * rateFactor,
-    schedule: (done, epochs) => Math.min(done / epochs / WARM_UP, 1) * 0.5 * (1 + Math.cos((Math.PI * done) / epochs)),
+    schedule: (done, epochs) => Math.min(done / epochs / WARM_UP, 1, (1 - done / epochs) / COOL_DOWN),
     clip: { norm: 5 },
   };
 }

@@ -4,7 +4,8 @@
   import MarketPicker from '../widgets/MarketPicker.svelte';
   import Select from '../widgets/Select.svelte';
   import { chosenModels, inRoles, LINE_UPS, periodChoices, WHY_PRESETS } from './choices.ts';
-  import RecipeAndSize from './RecipeAndSize.svelte';
+  import RecipeSelect from '../widgets/RecipeSelect.svelte';
+  import SizeSelect from '../widgets/SizeSelect.svelte';
   import RunMissing from './RunMissing.svelte';
   import type { Wanted } from './wanted.ts';
 
@@ -81,7 +82,8 @@
         </fieldset>
       {/each}
     </div>
-    <RecipeAndSize />
+    <RecipeSelect />
+    <SizeSelect />
     <p class="soft">
       The fast recipe gives every network the same budget as CRAFT. The upstream size is that of each model's own code,
       and is far slower. The other settings are those of the Train section.

@@ -4,7 +4,7 @@ import type { Settings } from '../../experiment/settings.ts';
 import { describeSettings } from '../../experiment/wording.ts';
 import type { Described } from '../state/markets.svelte.ts';
 import type { Order } from '../state/queue.svelte.ts';
-import type { Purpose } from '../state/storage.ts';
+import type { Purpose } from '../../experiment/bundle.ts';
 
 export type Prices = Pick<Described, 'choice' | 'hash' | 'name' | 'dates' | 'symbols'>;
 

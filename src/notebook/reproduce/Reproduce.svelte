@@ -7,7 +7,8 @@
   import { consult } from '../compare/consult.ts';
   import { jobsFor } from '../compare/missing.svelte.ts';
   import { queryWhileNear } from '../compare/near.svelte.ts';
-  import RecipeAndSize from '../compare/RecipeAndSize.svelte';
+  import RecipeSelect from '../widgets/RecipeSelect.svelte';
+  import SizeSelect from '../widgets/SizeSelect.svelte';
   import RunMissing from '../compare/RunMissing.svelte';
   import { runs } from '../state/runs.svelte.ts';
   import { attempt, view } from '../state/view.svelte.ts';
@@ -97,7 +98,8 @@
       <li>{PAPER_MARKETS[key]} <span class="soft">({key})</span> <span class={['tag', tone]}>{text}</span></li>
     {/each}
   </ul>
-  <RecipeAndSize />
+  <RecipeSelect />
+  <SizeSelect />
   <Select
     label="Seeds to judge by"
     options={[...new Set([1, 3, 5, view.page.claimSeeds])]}

@@ -13,7 +13,7 @@ import { describePeriod } from '../../experiment/compare/table.ts';
 import { identityOf } from '../../experiment/key.ts';
 import { DATE_PRESETS } from '../../market/split.ts';
 import { wantedOn, type Prices, type Wanted } from '../compare/wanted.ts';
-import type { Purpose } from '../state/storage.ts';
+import type { Purpose } from '../../experiment/bundle.ts';
 
 /** What stands for one of the paper's markets in this browser. */
 export interface Standing extends Findings {

@@ -1,4 +1,4 @@
-import { identityOf, keyOf } from '../../experiment/key.ts';
+import { identitiesOf, identityOf, keyOf } from '../../experiment/key.ts';
 import type { Run } from '../../experiment/record.ts';
 import type { Settings } from '../../experiment/settings.ts';
 import { data } from './data.svelte.ts';
@@ -9,6 +9,8 @@ import { view } from './view.svelte.ts';
 class Runs {
   /** Newest first. */
   all = $state.raw<SavedRun[]>([]);
+  /** False until the stored ones have been read. */
+  loaded = $state(false);
   /** Those whose test scores may be shown. */
   readonly listed = $derived(this.all.filter(({ purpose }) => purpose === 'run'));
   /** The one that was picked, or else the newest on the market on show. */
@@ -17,22 +19,23 @@ class Runs {
       this.listed.find(({ run }) => run.data.hash === data.shown?.hash),
   );
   private readonly byIdentity = $derived(
-    Object.fromEntries(
-      this.all.toReversed().map((saved) => [identityOf(saved.run.data.hash, saved.run.settings), saved]),
-    ),
+    Object.fromEntries(this.all.toReversed().map((saved) => [identitiesOf(saved.run).own, saved])),
   );
   /** The fits of runs that could not be stored. */
   private readonly unsaved: Record<string, Run['fits']> = {};
   /** Tells other tabs which run has changed. */
   private readonly channel = new BroadcastChannel('craft-lab runs');
 
-  readonly ready = savedRuns.all().then(
-    ({ values, newer }) => {
-      this.all = values.sort((a, b) => b.created - a.created);
-      if (newer) notify(`${newer} saved runs come from a newer CRAFT Lab. They are kept, but cannot be shown here.`);
-    },
-    () => {}, // the library of datasets has said that there is no storage
-  );
+  readonly ready = savedRuns
+    .all()
+    .then(
+      ({ values, newer }) => {
+        this.all = values.sort((a, b) => b.created - a.created);
+        if (newer) notify(`${newer} saved runs come from a newer CRAFT Lab. They are kept, but cannot be shown here.`);
+      },
+      () => {}, // the library of datasets has said that there is no storage
+    )
+    .then(() => void (this.loaded = true));
 
   constructor() {
     this.channel.onmessage = async ({ data: id }) => this.replace(id, await savedRuns.get(id));

@@ -1,5 +1,6 @@
 // What the page keeps in IndexedDB. Each value is wrapped with the version of its format.
 import * as idb from 'idb-keyval';
+import type { Purpose } from '../../experiment/bundle.ts';
 import type { Run } from '../../experiment/record.ts';
 import type { RunCheckpoint } from '../../experiment/run.ts';
 import type { Settings } from '../../experiment/settings.ts';
@@ -50,9 +51,6 @@ export interface Dataset {
   /** Present for one of the paper's own files. */
   credit?: string;
 }
-
-/** A sweep's runs are kept out of every list that shows test scores. */
-export type Purpose = 'run' | 'sweep';
 
 export interface SavedRun {
   id: string;

@@ -98,7 +98,7 @@
     bind:value={view.page.sweepSeeds}
   />
   <MarketPicker />
-  <button class="primary" disabled={!missing.length} onclick={start}>
+  <button class="primary" disabled={!missing.length || !runs.loaded} onclick={start}>
     {missing.length ? `Run the sweep (${missing.length} runs)` : 'Run the sweep'}
   </button>
   <Estimate work={sum(missing.map(({ work }) => work))} />

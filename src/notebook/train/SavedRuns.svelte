@@ -1,7 +1,7 @@
 <script lang="ts">
   import { mean, sampleDeviation } from '../../common/arrays.ts';
   import { fixed, percent } from '../../common/format.ts';
-  import { identityOf } from '../../experiment/key.ts';
+  import { identitiesOf } from '../../experiment/key.ts';
   import { provenanceOfAll } from '../../experiment/wording.ts';
   import { runs } from '../state/runs.svelte.ts';
   import { paperScores } from '../state/scores.ts';
@@ -9,7 +9,7 @@
   import { view } from '../state/view.svelte.ts';
   import FileButton from '../widgets/FileButton.svelte';
   import Table from '../widgets/Table.svelte';
-  import { openBundle } from './bundles.ts';
+  import { openBundles } from './bundles.ts';
 
   const PAGE = 12;
   let most = $state(PAGE);
@@ -32,7 +32,7 @@
 
   /** The run on show, under each seed that has been run. */
   const seeds = $derived.by(() => {
-    const apartFromSeed = ({ run }: SavedRun) => identityOf(run.data.hash, { ...run.settings, seed: 0 });
+    const apartFromSeed = ({ run }: SavedRun) => identitiesOf(run).anySeed;
     const family = runs.shown ? runs.listed.filter((saved) => apartFromSeed(saved) === apartFromSeed(runs.shown!)) : [];
     return Object.values(Object.fromEntries(family.map(({ run }) => [run.settings.seed, run]))).map(paperScores);
   });
@@ -72,13 +72,7 @@
   {#if runs.listed.length > most}<button onclick={() => (most += 4 * PAGE)}>
       Show more of the {runs.listed.length} runs
     </button>{/if}
-  <FileButton
-    label="Open a bundle…"
-    multiple
-    onFiles={async (files) => {
-      for (const file of files) await openBundle(file);
-    }}
-  />
+  <FileButton label="Open a bundle…" multiple onFiles={openBundles} />
 </div>
 
 <style>

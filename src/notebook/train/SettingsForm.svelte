@@ -4,6 +4,7 @@
   import { entryOf } from '../../models/catalogue.ts';
   import { view } from '../state/view.svelte.ts';
   import NumberField from '../widgets/NumberField.svelte';
+  import SizeSelect from '../widgets/SizeSelect.svelte';
   import Select from '../widgets/Select.svelte';
 
   const CRAFT = {
@@ -37,14 +38,7 @@
         bind:value={view.settings[name]}
       />{/each}
   {:else}
-    <Select
-      label="Size"
-      options={[
-        ['light', 'Light'],
-        ['upstream', 'Upstream'],
-      ]}
-      bind:value={view.settings.size}
-    />
+    <SizeSelect />
     {#if view.settings.model === 'alstm'}<Select
         label="Cell"
         options={[

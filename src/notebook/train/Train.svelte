@@ -14,6 +14,7 @@
   import Figure from '../widgets/Figure.svelte';
   import NumberField from '../widgets/NumberField.svelte';
   import Problem from '../widgets/Problem.svelte';
+  import RecipeSelect from '../widgets/RecipeSelect.svelte';
   import Select from '../widgets/Select.svelte';
   import { lossChart } from './charts.ts';
   import Queue from './Queue.svelte';
@@ -56,14 +57,7 @@
     bind:value={view.settings.model}
   />
   {#if entry.kind !== 'rule'}
-    <Select
-      label="Recipe"
-      options={[
-        ['fast', 'Fast'],
-        ['paper', "The paper's"],
-      ]}
-      bind:value={view.settings.recipe}
-    />
+    <RecipeSelect />
     <Select label="Seeds" options={[...new Set([1, 2, 3, 5, 10, view.page.seeds])]} bind:value={view.page.seeds} />
   {/if}
   <Select

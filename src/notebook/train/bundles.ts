@@ -46,8 +46,6 @@ export async function openBundles(files: File[], onProgress?: (fraction: number)
   notify(counts + problems.slice(0, MOST_NAMED).join(' ') + more);
 }
 
-export const openBundle = (file: File) => openBundles([file]);
-
 /** A bundle never takes the place of a run made here, nor hides one as a sweep's. */
 async function keep(file: File): Promise<string | undefined> {
   const { name, purpose = 'run', run } = await readBundle(file);

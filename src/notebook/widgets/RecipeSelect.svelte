@@ -1,0 +1,8 @@
+<script lang="ts">
+  import { view } from '../state/view.svelte.ts';
+  import Select from './Select.svelte';
+
+  const RECIPES = Object.entries({ fast: 'Fast', paper: "The paper's" });
+</script>
+
+<Select label="Recipe" options={RECIPES} bind:value={view.settings.recipe} />
