@@ -8,6 +8,8 @@ import { mergeClusters, type Clusters } from './ward.ts';
 
 const SURPLUS = 3;
 const DRAWS = 5;
+/** Each pass moves a centre this many times the way to its mean. Anything under 2 still lowers the error, and sooner. */
+const OVERSHOOT = 1.85;
 const MOST_PASSES = 25;
 /** Stop when a pass lowers the error by less than this fraction. */
 const SETTLED = 1e-3;
@@ -31,13 +33,13 @@ export async function fitCodebook(points: Points, k: number): Promise<Float32Arr
     }
     let centres = mergeClusters(drawn, k);
     const energy = points.values.reduce((total, value) => total + value * value, 0);
-    for (let pass = 0, error = Infinity; pass < MOST_PASSES; pass++) {
-      const clusters = average(points, await search.among(centres), centres);
+    for (let pass = 0, aims = centres, error = Infinity; pass < MOST_PASSES; pass++) {
+      const { means, sizes } = average(points, await search.among(aims), aims);
       const before = error;
-      centres = Float32Array.from(clusters.means);
-      error =
-        energy - clusters.means.reduce((total, x, i) => total + clusters.sizes[(i / points.width) | 0] * x * x, 0);
+      error = energy - means.reduce((total, x, i) => total + sizes[Math.floor(i / points.width)] * x * x, 0);
+      if (error < before) centres = Float32Array.from(means);
       if (before - error <= SETTLED * error) break;
+      aims = aims.map((aim, i) => aim + OVERSHOOT * (means[i] - aim));
     }
     return byLastValue(centres, points.width);
   } finally {

@@ -1,15 +1,17 @@
 // Spreads a batch over the device: in large pieces of one size on a GPU, and in small ones over threads on Wasm.
+import { transfer } from 'comlink';
 import { chunks, evenParts } from '../common/arrays.ts';
 import { deriveSeed } from '../common/random.ts';
 import { kernels, take } from '../compute/kernels.ts';
 import * as tf from '../compute/tf.ts';
+import { wasmView } from '../compute/wasm/module.ts';
 import type { Network } from '../models/contract.ts';
+import { shareByHalves, sumByHalves } from './halves.ts';
 import type { Helpers } from './helper.ts';
 import { Objective } from './objective.ts';
 import { countTargets, gather, sizeOf, type Group, type Source } from './pieces.ts';
 import { cut, type PieceSizes } from './sizes.ts';
 
-const MOST_SHARDS = 16;
 /** Evaluation gathers this many pieces at a time. */
 const PIECES_A_ROUND = 64;
 
@@ -21,6 +23,8 @@ export interface Evaluation {
 
 export class Crew {
   private readonly objective: Objective;
+  /** Each goes to a helper with the weights, and comes back with its gradient. Fresh ones would cost page faults. */
+  private parcels: Float32Array[] = [];
 
   constructor(
     network: Network,
@@ -31,22 +35,21 @@ export class Crew {
     this.objective = new Objective(network);
   }
 
-  /** The batch's gradient, followed by its loss. Shards are summed in order, whichever thread computed them. */
+  /** The batch's gradient, followed by its loss. */
   async gradient(weights: tf.Tensor, batch: Group[], seed: number, dropout: number): Promise<tf.Tensor> {
     const counts = countTargets(this.source, batch);
     const pieces = cut(batch, this.sizes).map((groups, index) =>
       gather(this.source, groups, deriveSeed(seed, index), this.sizes.padded),
     );
-    const shards = evenParts(pieces, this.sizes.padded ? 1 : Math.min(MOST_SHARDS, pieces.length));
-    const [own, ...shares] = this.share(shards);
-    const values = shares.length ? await kernels().read(weights) : undefined;
-    const answers = shares.map((share, index) => this.helpers[index].gradients(values!, share, counts, dropout));
-
-    const total = this.objective.gradient(weights, own[0], counts, dropout);
-    const add = (part: () => tf.Tensor) => tf.tidy(() => kernels().accumulate(total, part()));
-    for (const shard of own.slice(1)) add(() => this.objective.gradient(weights, shard, counts, dropout));
-    for (const part of (await Promise.all(answers)).flat()) add(() => tf.tensor(part));
-    return total;
+    const [own, ...shares] = shareByHalves(pieces, 1 + this.helpers.length);
+    const answers = shares.map((share, index) => {
+      const parcel = this.parcels[index] ?? new Float32Array(weights.size + 1);
+      parcel.set(wasmView(weights));
+      return this.helpers[index].gradient(transfer(parcel, [parcel.buffer]), share, counts, dropout);
+    });
+    const ours = this.objective.gradient(weights, own, counts, dropout);
+    this.parcels = await Promise.all(answers);
+    return sumByHalves([ours, ...this.parcels], (part) => (part instanceof Float32Array ? tf.tensor(part) : part));
   }
 
   async evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation> {
@@ -54,7 +57,7 @@ export class Crew {
     const probabilities = new Float64Array(sizeOf(groups));
     let [loss, done] = [0, 0];
     for (const round of chunks(cut(groups, this.sizes), PIECES_A_ROUND)) {
-      const [own, ...shares] = this.share(round);
+      const [own, ...shares] = evenParts(round, Math.min(round.length, 1 + this.helpers.length));
       const values = shares.length ? await kernels().read(weights) : undefined;
       const piece = (part: Group[]) => gather(this.source, part, 0, this.sizes.padded);
       const answers = shares.map((share, index) => this.helpers[index].evaluate(values!, share.map(piece), counts));
@@ -69,10 +72,5 @@ export class Crew {
       });
     }
     return { loss, probabilities };
-  }
-
-  /** This thread's share comes first. */
-  private share<Item>(items: Item[]): Item[][] {
-    return evenParts(items, Math.min(items.length, 1 + this.helpers.length));
   }
 }

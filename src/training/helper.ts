@@ -3,6 +3,7 @@ import { transfer, type Remote } from 'comlink';
 import { selectBackend } from '../compute/backend.ts';
 import { take } from '../compute/kernels.ts';
 import * as tf from '../compute/tf.ts';
+import { wasmView } from '../compute/wasm/module.ts';
 import type { ModelName } from '../models/catalogue.ts';
 import type { Learner } from '../models/contract.ts';
 import { MODELS } from '../models/registry.ts';
@@ -12,7 +13,7 @@ import type { Counts, Piece } from './pieces.ts';
 
 export type Design = ModelSettings & { model: ModelName };
 
-export type Helpers = Pick<Remote<Helper>, 'begin' | 'gradients' | 'evaluate'>[];
+export type Helpers = Pick<Remote<Helper>, 'begin' | 'gradient' | 'evaluate'>[];
 
 export class Helper {
   private objective!: Objective;
@@ -22,23 +23,17 @@ export class Helper {
     this.objective = new Objective((MODELS[design.model] as Learner).network(design));
   }
 
-  gradients(weights: Float32Array, shards: Piece[][], counts: Counts, dropout: number): Promise<Float32Array[]> {
-    return answer(weights, shards, (flat, pieces) => this.objective.gradient(flat, pieces, counts, dropout));
+  /** The parcel holds the weights and one spare number. It goes back with the gradient and the loss. */
+  gradient(parcel: Float32Array, pieces: Piece[], counts: Counts, dropout: number): Float32Array {
+    tf.tidy(() => parcel.set(wasmView(this.objective.gradient(tf.tensor(parcel), pieces, counts, dropout))));
+    return transfer(parcel, [parcel.buffer]);
   }
 
   evaluate(weights: Float32Array, pieces: Piece[], counts: Counts): Promise<Float32Array[]> {
-    return answer(weights, pieces, (flat, piece) => this.objective.evaluate(flat, piece, counts));
+    const results = tf.tidy(() => {
+      const flat = tf.tensor(weights);
+      return pieces.map((piece) => this.objective.evaluate(flat, piece, counts));
+    });
+    return Promise.all(results.map((result) => take(result)));
   }
-}
-
-async function answer<Item>(weights: Float32Array, items: Item[], work: (flat: tf.Tensor, item: Item) => tf.Tensor) {
-  const tensors = tf.tidy(() => {
-    const flat = tf.tensor(weights);
-    return items.map((item) => work(flat, item));
-  });
-  const results = await Promise.all(tensors.map((tensor) => take(tensor)));
-  return transfer(
-    results,
-    results.map((result) => result.buffer),
-  );
 }

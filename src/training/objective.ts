@@ -6,6 +6,7 @@ import { crossEntropy, groupTable } from '../compute/ops/index.ts';
 import * as tf from '../compute/tf.ts';
 import type { Mode, Network, Output } from '../models/contract.ts';
 import { arrangeWeights, listParameters } from '../models/parameters.ts';
+import { sumByHalves } from './halves.ts';
 import type { Counts, Piece } from './pieces.ts';
 
 export const PREDICTING: Mode = { training: false, dropout: noDropout, seed: 0 };
@@ -24,23 +25,19 @@ export class Objective {
   gradient(flat: tf.Tensor, pieces: Piece[], counts: Counts, dropout: number): tf.Tensor {
     return tf.tidy(() => {
       const weights = this.split(flat);
-      const ofPiece = (piece: Piece) =>
-        tf.tidy(() => {
-          const mode = { training: true, dropout: seededDropout(dropout, piece.seed), seed: piece.seed };
-          let running: Output['running'];
-          const loss = () => {
-            const output = this.forward(weights, piece, mode);
-            running = output.running;
-            running?.forEach(tf.keep);
-            return this.loss(output, piece, counts);
-          };
-          const { value, grads } = tf.engine().gradients(loss, weights);
-          running?.forEach((update, weight) => this.overwrite(flat, weights.indexOf(weight), update));
-          return flatten([...grads.map((gradient, index) => gradient ?? tf.zeros(this.shapes[index])), value]);
-        });
-      const total = ofPiece(pieces[0]);
-      for (const piece of pieces.slice(1)) tf.tidy(() => kernels().accumulate(total, ofPiece(piece)));
-      return total;
+      return sumByHalves(pieces, (piece) => {
+        const mode = { training: true, dropout: seededDropout(dropout, piece.seed), seed: piece.seed };
+        let running: Output['running'];
+        const loss = () => {
+          const output = this.forward(weights, piece, mode);
+          running = output.running;
+          running?.forEach(tf.keep);
+          return this.loss(output, piece, counts);
+        };
+        const { value, grads } = tf.engine().gradients(loss, weights);
+        running?.forEach((update, weight) => this.overwrite(flat, weights.indexOf(weight), update));
+        return flatten([...grads.map((gradient, index) => gradient ?? tf.zeros(this.shapes[index])), value]);
+      });
     });
   }
 

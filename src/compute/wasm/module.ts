@@ -98,6 +98,11 @@ export async function startStockWasm(): Promise<BackendWasm> {
   return tf.backend() as BackendWasm;
 }
 
+/** A float32 tensor's values where they lie, on the Wasm backend. Valid until the next allocation. */
+export function wasmView(tensor: tf.Tensor): Float32Array {
+  return (tf.backend() as BackendWasm).typedArrayFromHeap(tensor) as Float32Array;
+}
+
 function decode(base64: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 }

@@ -8,9 +8,9 @@ export function adam(
 ): void {
   let squares: f64 = 0;
   for (let i = 0; i < count; i += 1024) squares += dot(at(gradient, i), at(gradient, i), min(1024, count - i));
-  const clip = f32x4.splat(min<f32>(1, maxNorm / (<f32>sqrt(squares) + 1e-6)));
+  const clip = f32x4.pmin(f32x4.splat(maxNorm / (<f32>sqrt(squares) + 1e-6)), f32x4.splat(1));
 
-  for (let i = 0; i < count; i += 4) {
+  for (let i = 0; ; i += 4) {
     const scaled = f32x4.mul(v128.load(at(gradient, i)), clip);
     const clipped = f32x4.pmin(f32x4.pmax(scaled, f32x4.splat(-maxEntry)), f32x4.splat(maxEntry));
     const g = madd(v128.load(at(weights, i)), f32x4.splat(decay), clipped);
@@ -21,6 +21,7 @@ export function adam(
     storeUpTo(at(first, i), m, count - i);
     storeUpTo(at(second, i), v, count - i);
     storeUpTo(at(weights, i), madd(step, f32x4.splat(-rate), v128.load(at(weights, i))), count - i);
+    if (i + 4 >= count) break;
   }
 }
 

@@ -1,4 +1,5 @@
 // Vector helpers. Throughout this folder a `usize` is an address or a distance in bytes, and an `i32` is a count.
+// Some hot loops test at their end: Node 20's compiler moves nothing out of a loop that might not run.
 
 // @inline
 export function at(base: usize, index: i32): usize {
