@@ -28,3 +28,8 @@ const LATEX: Record<string, string> = {
 export function escapeLatex(text: string): string {
   return [...text].map((character) => LATEX[character] ?? character.replace(/[#$%&_{}]/, '\\$&')).join('');
 }
+
+/** For one line, or a table's cell. Brackets alone make no link, so they stay as they are. */
+export function escapeMarkdown(text: string): string {
+  return text.replace(/[\\`*_|<>&~$]|(?<=\])[([]/g, '\\$&').replace(/\p{Cc}+/gu, ' ');
+}

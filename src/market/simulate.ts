@@ -12,7 +12,7 @@ export interface Simulation {
   signal: number;
 }
 
-export const DEFAULT_SIMULATION: Simulation = { seed: 0, signal: 0.4 };
+export const DEFAULT_SIMULATION: Simulation = { seed: 0, signal: 0.5 };
 
 /** MOVR trades with Motors until `movesOn`, and with Chips from then on. STAY is a bank throughout. */
 export const FEATURED = { mover: 'MOVR', stayer: 'STAY', movesOn: '2023-01-02' };

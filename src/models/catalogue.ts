@@ -8,12 +8,18 @@ export interface Entry {
   about: string;
   /** It reads opens, highs, lows and volumes where the files have them. */
   bars?: boolean;
-  /** A network's time for an epoch on Wasm, as a multiple of the default CRAFT's. Only for estimates. */
+  /** Roughly, a network's time for an epoch on Wasm, as a multiple of the default CRAFT's. Only for estimates. */
   cost?: { light: number; upstream: number };
 }
 
 const ablation = (label: string, about: string): Entry => ({ label, about, kind: 'craft', role: 'ablation' });
-const network = (label: string, about: string): Entry => ({ label, about, kind: 'network', role: 'competitor' });
+const network = (label: string, about: string, light = 1.2, upstream = light): Entry => ({
+  label,
+  about,
+  kind: 'network',
+  role: 'competitor',
+  cost: { light, upstream },
+});
 const classical = (label: string, about: string): Entry => ({ label, about, kind: 'rule', role: 'competitor' });
 
 export const CATALOGUE = {
@@ -23,12 +29,18 @@ export const CATALOGUE = {
   'craft-sa': ablation('CRAFT −SA', 'No attention across stocks'),
   lstm: network('LSTM', 'Two LSTM layers over 20 returns'),
   alstm: network('ALSTM', 'Two recurrent layers, with attention over time'),
-  patchtst: network('PatchTST', 'A Transformer over patches of the window'),
-  informer: network('Informer', 'An encoder and decoder with ProbSparse attention and distilling'),
-  autoformer: network('Autoformer', 'Trend and season, mixed by auto-correlation'),
-  fedformer: network('FEDformer', 'Trend and season, mixed in the frequency domain'),
-  master: { ...network('MASTER', 'Alpha158 gated by the market, with attention over time and stocks'), bars: true },
-  matcc: { ...network('MATCC', 'Alpha158 with market trend, an RWKV layer and attention over stocks'), bars: true },
+  patchtst: network('PatchTST', 'A Transformer over patches of the window', 0.25, 15),
+  informer: network('Informer', 'An encoder and decoder with ProbSparse attention and distilling', 2.6, 160),
+  autoformer: network('Autoformer', 'Trend and season, mixed by auto-correlation', 2.1, 160),
+  fedformer: network('FEDformer', 'Trend and season, mixed in the frequency domain', 2.7, 160),
+  master: {
+    ...network('MASTER', 'Alpha158 gated by the market, with attention over time and stocks', 0.7, 7),
+    bars: true,
+  },
+  matcc: {
+    ...network('MATCC', 'Alpha158 with market trend, an RWKV layer and attention over stocks', 1.3, 14),
+    bars: true,
+  },
   'ma-lstm': network('MA+LSTM', 'An LSTM on a 5-day moving average'),
   'ema-lstm': network('EMA+LSTM', 'An LSTM on a 5-day exponential average'),
   'arima-lstm': network('ARIMA+LSTM', 'An LSTM on ARIMA(1,1,1) forecasts'),

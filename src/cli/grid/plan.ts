@@ -1,4 +1,5 @@
 // An experiment file's runs, or one shard of them, with their prices read and checked.
+import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { readGrid, type GridMarket, type GridRun } from '../../experiment/grid.ts';
@@ -15,6 +16,8 @@ export interface Job extends Omit<GridRun, 'market'> {
   label: string;
   market: Market;
   hash: string;
+  /** The market is one of the paper's own files, whole, as `datasets` wrote it. */
+  published: boolean;
 }
 
 /** Numbered from 1. */
@@ -30,11 +33,11 @@ export async function planJobs(file: string, { number, of }: Shard, folder = dir
   for (const text of new Set(runs.map(({ market }) => JSON.stringify(market)))) {
     const onMarket = runs.filter(({ market }) => JSON.stringify(market) === text);
     const bars = onMarket.some(({ settings }) => entryOf(settings.model).bars);
-    const { market, hash } = await open(onMarket[0].market, folder, bars);
+    const { market, hash, published } = await open(onMarket[0].market, folder, bars);
     for (const { settings, purpose } of onMarket) {
       const key = await keyOf(hash, settings);
       const label = `${market.name}: ${describeSettings(settings)}`;
-      if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, settings, purpose });
+      if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, published, settings, purpose });
     }
   }
   return [...jobs.values()];
@@ -53,5 +56,6 @@ async function open({ files = [], options = {}, simulation, hash: wanted }: Grid
         `${wanted}. Point --data at the original files, or delete "hash" from the experiment file to accept these.`,
     );
   }
-  return { market, hash };
+  const whole = !(options.stocks || options.exclude || options.from || options.to);
+  return { market, hash, published: whole && files.length === 1 && existsSync(`${locate(files[0])}.credit.json`) };
 }

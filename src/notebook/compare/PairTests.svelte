@@ -9,7 +9,7 @@
   import Select from '../widgets/Select.svelte';
   import Stats, { type Stat } from '../widgets/Stats.svelte';
   import Table from '../widgets/Table.svelte';
-  import { acrossTable, testsTable } from './tables.ts';
+  import { acrossTable, testsTable } from '../../experiment/compare/tables.ts';
 
   const { settings, shown, pairs }: { settings: SettingSummary[]; shown: SettingSummary; pairs: PairSummary[] } =
     $props();

@@ -10,7 +10,14 @@
   import Table from '../widgets/Table.svelte';
   import { ablationChart, equityChart, spreadChart } from './charts.ts';
   import { chosenModels, inRoles } from './choices.ts';
-  import { figureParts, hasTraded, headingOf, seedsTable, setUpOf, standingsTable } from './tables.ts';
+  import {
+    figureParts,
+    hasTraded,
+    headingOf,
+    seedsTable,
+    setUpOf,
+    standingsTable,
+  } from '../../experiment/compare/tables.ts';
 
   const { settings, shown }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail> } = $props();
 

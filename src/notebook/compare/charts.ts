@@ -6,7 +6,7 @@ import type { RowDetail, RowSummary, SettingSummary } from '../../experiment/com
 import { entryOf } from '../../models/catalogue.ts';
 import { axis, band, bars, COLOURS, dots, faded, guide, line, seriesStyle, type Chart } from '../charts/chart.ts';
 import { inRoles } from './choices.ts';
-import { hasTraded, headingOf } from './tables.ts';
+import { hasTraded, headingOf } from '../../experiment/compare/tables.ts';
 
 const ROLE_COLOURS: Record<RowSummary['role'], string> = {
   method: COLOURS.blue,

@@ -5,7 +5,7 @@
   import { CORES, pool } from '../state/pool.svelte.ts';
   import { queue } from '../state/queue.svelte.ts';
   import Table from '../widgets/Table.svelte';
-  import { textRows } from '../widgets/table.ts';
+  import { textRows } from '../../common/table.ts';
 
   const SHAPE = { stocks: 150, days: 32 };
   const SECONDS = 2;

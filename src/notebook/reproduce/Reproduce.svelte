@@ -20,7 +20,7 @@
   import { saveCsv, saveFile } from '../widgets/save.ts';
   import Select from '../widgets/Select.svelte';
   import Stats from '../widgets/Stats.svelte';
-  import { tableToCsv, tableToLatex } from '../widgets/table.ts';
+  import { tableToCsv, tableToLatex } from '../../common/table.ts';
   import Claim from './Claim.svelte';
   import { candidates, openCandidates } from './markets.ts';
   import { claimsTable } from './table.ts';

@@ -1,4 +1,4 @@
-import type { TableData } from '../widgets/table.ts';
+import type { TableData } from '../../common/table.ts';
 import type { Ruling } from './verdicts.ts';
 
 export function claimsTable(claims: Ruling[]): TableData {

@@ -9,7 +9,7 @@ import { drawdownChart, equityChart, gateChart, monthlyChart } from '../backtest
 import type { Chart } from '../charts/chart.ts';
 import { imageOf } from '../charts/draw.ts';
 import type { SavedRun } from '../state/storage.ts';
-import { tableToHtml } from '../widgets/table.ts';
+import { tableToHtml } from '../../common/table.ts';
 import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
 import { verdictOf } from './verdict.ts';
 

@@ -2,7 +2,7 @@
   import type { Snippet } from 'svelte';
   import Captioned from './Captioned.svelte';
   import { saveCsv, saveFile } from './save.ts';
-  import { tableToCsv, tableToLatex, textRows, type TableData } from './table.ts';
+  import { tableToCsv, tableToLatex, textRows, type TableData } from '../../common/table.ts';
 
   interface Props {
     title: string;

@@ -1,5 +1,5 @@
-import { toCsv, type Cell } from '../../common/csv.ts';
-import { escapeLatex, escapeMarkup } from '../../common/markup.ts';
+import { toCsv, type Cell } from './csv.ts';
+import { escapeLatex, escapeMarkdown, escapeMarkup } from './markup.ts';
 
 /** A number is shown through its column's format, and exported to CSV in full. */
 export interface TableData {
@@ -45,4 +45,11 @@ export function tableToHtml(table: TableData): string {
   return `<table>${line('th', namesOf(table))}${textRows(table)
     .map((row) => line('td', row))
     .join('')}</table>`;
+}
+
+export function tableToMarkdown(table: TableData): string {
+  const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+  const rule = table.columns.map(({ format }) => (format ? '--:' : '---'));
+  const [names, ...rows] = [namesOf(table), ...textRows(table)].map((cells) => line(cells.map(escapeMarkdown)));
+  return [names, line(rule), ...rows].join('\n');
 }

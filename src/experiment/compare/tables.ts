@@ -1,9 +1,9 @@
 import { fixed } from '../../common/format.ts';
 import { FIGURES, type Figure } from '../../evaluation/daily.ts';
-import { TEST_LABELS, TEST_NAMES, type TestName } from '../../experiment/compare/pairs.ts';
-import { FIGURE_LABELS, show } from '../../experiment/compare/rows.ts';
-import type { PairSummary, RowDetail, RowSummary } from '../../experiment/compare/summary.ts';
-import type { TableData } from '../widgets/table.ts';
+import { TEST_LABELS, TEST_NAMES, type TestName } from './pairs.ts';
+import { FIGURE_LABELS, show } from './rows.ts';
+import type { PairSummary, RowDetail, RowSummary } from './summary.ts';
+import type { TableData } from '../../common/table.ts';
 
 const NONE = '—';
 
