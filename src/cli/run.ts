@@ -6,9 +6,8 @@ import { duration, fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure } from '../evaluation/metrics.ts';
-import { keyOf } from '../experiment/key.ts';
+import { hashesOf, keyOf } from '../experiment/key.ts';
 import { provenance } from '../experiment/wording.ts';
-import { hashMarket } from '../market/hash.ts';
 import { entryOf } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
 import { CheckpointFile } from './checkpoint.ts';
@@ -60,7 +59,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     const load = (performance.now() - started) / 1000;
     const trading = tradingFrom(flags, market);
     const checkpoint = flags.checkpoint
-      ? new CheckpointFile(flags.checkpoint, await keyOf(await hashMarket(market), settings))
+      ? new CheckpointFile(flags.checkpoint, await keyOf(await hashesOf(market, settings), settings))
       : undefined;
     const resume = await checkpoint?.read().catch((error) => {
       throw new InputError(`${messageOf(error)} Delete it to start afresh, or name another file.`);

@@ -3,6 +3,7 @@ import { fixed, percent, whole } from '../common/format.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
+import { scoreProbabilities } from '../evaluation/scores.ts';
 import { forecastFromRows } from '../experiment/score.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
 import { describeTrading } from '../experiment/wording.ts';
@@ -29,7 +30,8 @@ export function addScoreCommand(program: Command): void {
     const { forecast, notes } = forecastFromRows(market, rows, warmUpDays(DEFAULT_SETTINGS));
     for (const note of notes) console.error(`warning: ${note}`);
     const metrics = measure(forecast, trading);
-    if (flags.json) console.log(JSON.stringify({ ...metrics, trading, notes }));
+    const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
+    if (flags.json) console.log(JSON.stringify({ ...metrics, brier, auc, meanRankIc, trading, notes }));
     else printMetrics('Predictions', forecast, trading, metrics);
   });
 }

@@ -36,6 +36,8 @@ export const RunSchema = v.object({
     name: v.string(),
     simulated: v.boolean(),
     hash: v.string(),
+    /** For a model that reads more than closes. */
+    barsHash: v.optional(v.string()),
     stocks: count,
     from: DateSchema,
     to: DateSchema,

@@ -4,13 +4,13 @@ import { InputError } from '../common/errors.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { accuracy, confusionOf, matthews } from '../evaluation/classification.ts';
 import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
-import { hashMarket } from '../market/hash.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
 import { fitModel, type FitOptions, type Fitted } from '../training/fit.ts';
 import type { Checkpoint, TrainingProgress } from '../training/train.ts';
+import { hashesOf } from './key.ts';
 import { averageForecasts, planParts } from './parts.ts';
 import type { Fit, Run } from './record.ts';
 import { essential, parseSettings, type Settings } from './settings.ts';
@@ -80,10 +80,10 @@ export async function runExperiment(market: Market, input: Partial<Settings>, op
   const stages = [...new Set(parts.flatMap((part) => Object.keys(part.seconds)))];
   const seconds = stages.map((stage) => [stage, sum(parts.map((part) => part.seconds[stage] ?? 0))]);
   const { name, simulated, dates, symbols } = market;
-  const hash = await hashMarket(market);
+  const hashes = await hashesOf(market, settings);
   return {
     settings,
-    data: { name, simulated, hash, stocks: symbols.length, from: dates[0], to: dates.at(-1)! },
+    data: { name, simulated, ...hashes, stocks: symbols.length, from: dates[0], to: dates.at(-1)! },
     backend,
     test,
     validation: { acc: accuracy(validation), mcc: matthews(validation) },

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { atLeast } from '../../src/experiment/claims/checks.ts';
-import { judgeClaims, missingRuns } from '../../src/experiment/claims/judge.ts';
+import { judgeClaims } from '../../src/experiment/claims/judge.ts';
 import { runOf } from './invented-runs.js';
 
 const seeds = [0, 1, 2];
@@ -20,7 +20,7 @@ test('with nothing at hand, all 17 claims are not run and say what they lack', (
   const judgements = Object.values(empty);
   expect(judgements.map(({ verdict }) => verdict)).toEqual(new Array(17).fill('not run'));
   expect(judgements.filter(({ missing, missingFacts }) => !missing.length && !missingFacts.length)).toEqual([]);
-  expect(missingRuns([empty['best-acc'], empty['ai-rally']])).toHaveLength(14 * (14 * seeds.length + 4));
+  expect(empty['best-acc'].missing).toHaveLength(14 * (14 * seeds.length + 4));
   expect(empty['ai-rally'].missing[0]).toMatchObject({ market: 'USA', settings: { model: 'craft', k: 150 } });
 });
 

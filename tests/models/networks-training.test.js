@@ -13,7 +13,8 @@ import { startWeights } from '../../src/models/parameters.ts';
 import { MODELS } from '../../src/models/registry.ts';
 import { Objective } from '../../src/training/objective.ts';
 import { recipeFor } from '../../src/training/recipes.ts';
-import { pieceSizes } from '../../src/training/sizes.ts';
+import { Dealer } from '../../src/training/batches.ts';
+import { largestBatch } from '../../src/training/sizes.ts';
 import { expectClose, expectWithin, normals } from '../support/numbers.js';
 import { linear } from './networks.js';
 
@@ -75,7 +76,11 @@ test.each([
 });
 
 function ratesOf(model, settings, epochs) {
-  const recipe = recipeFor(MODELS[model], { recipe: 'paper', size: 'light', ...settings }, { samples: 60_000 });
+  const recipe = recipeFor(
+    MODELS[model],
+    { recipe: 'paper', size: 'light', ...settings },
+    { days: 1000, samples: 60_000 },
+  );
   return epochs.map((done) => recipe.learningRate * recipe.schedule(done, recipe.epochs));
 }
 
@@ -95,8 +100,12 @@ test('the fast recipe slows a Transformer of upstream size, and leaves the LSTM 
   expect(['lstm', 'patchtst', 'master'].map(share)).toEqual([1, 1 / 16, 1 / 16]);
 });
 
-test('a batch that cannot be cut is refused if it would not fit in memory', () => {
-  const network = MODELS.informer.network({ size: 'upstream' });
-  expect(pieceSizes(network, 400, 100)).toEqual({ capacity: 400 });
-  expect(() => pieceSizes(network, 2000, 500)).toThrow(/up to 443 stock-days.*have 2000.*fewer days in a batch/);
+test('a batch that cannot be cut is kept small enough for memory, and no sample is lost', () => {
+  const days = Array.from({ length: 8 }, (_, day) => new Int32Array(500).map((_, stock) => 500 * day + stock));
+  const most = largestBatch(MODELS.informer.network({ size: 'upstream' }));
+  const batches = new Dealer(days, { days: 4 }, false, most)
+    .deal(0, 0)
+    .map((groups) => groups.flatMap((group) => [...group]));
+  expect(Math.max(...batches.map((batch) => batch.length))).toBe(443);
+  expect(new Set(batches.flat()).size).toBe(4000);
 });

@@ -5,7 +5,7 @@ import { InputError } from '../../common/errors.ts';
 import { readGrid, type GridMarket, type GridRun } from '../../experiment/grid.ts';
 import { keyOf } from '../../experiment/key.ts';
 import { describeSettings } from '../../experiment/wording.ts';
-import { hashMarket } from '../../market/hash.ts';
+import { hashBars, hashMarket } from '../../market/hash.ts';
 import type { Market } from '../../market/market.ts';
 import { simulateMarket } from '../../market/simulate.ts';
 import { entryOf } from '../../models/catalogue.ts';
@@ -34,8 +34,9 @@ export async function planJobs(file: string, { number, of }: Shard, folder = dir
     const onMarket = runs.filter(({ market }) => JSON.stringify(market) === text);
     const bars = onMarket.some(({ settings }) => entryOf(settings.model).bars);
     const { market, hash, published } = await open(onMarket[0].market, folder, bars);
+    const barsHash = bars ? await hashBars(market) : undefined;
     for (const { settings, purpose } of onMarket) {
-      const key = await keyOf(hash, settings);
+      const key = await keyOf(entryOf(settings.model).bars ? { hash, barsHash } : { hash }, settings);
       const label = `${market.name}: ${describeSettings(settings)}`;
       if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, published, settings, purpose });
     }

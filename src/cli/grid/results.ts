@@ -37,7 +37,7 @@ export class Results {
     if (!existsSync(path)) return undefined;
     try {
       const bundle = await readBundle(await openFile(path, path));
-      if ((await keyOf(bundle.run.data.hash, bundle.run.settings)) === job.key) return bundle;
+      if ((await keyOf(bundle.run.data, bundle.run.settings)) === job.key) return bundle;
     } catch (error) {
       if (error instanceof NewerBundle) throw error;
     }

@@ -38,12 +38,6 @@ export function judgeClaims(inputs: ClaimInputs): Judgement[] {
   });
 }
 
-/** What several claims lack, with each run once. */
-export function missingRuns(judgements: Judgement[]): MissingRun[] {
-  const runs = judgements.flatMap((judgement) => judgement.missing);
-  return [...new Map(runs.map((run) => [JSON.stringify(run), run])).values()];
-}
-
 function summarise({ label, checks, needed = checks.length, inShort }: Part): Check {
   if (checks.length === 1) return checks[0];
   const verdict = atLeast(

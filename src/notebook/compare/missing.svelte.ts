@@ -25,7 +25,6 @@ export function isInHand({ key, hash, order }: Wanted): boolean {
 
 /** What a sweep has already run is listed, and not run again. */
 export async function queueMissing(wanted: Wanted[]): Promise<void> {
-  navigator.storage?.persist(); // otherwise a browser that is short of space may drop saved runs
   for (const some of chunks(wanted, AT_ONCE)) {
     const orders = [];
     for (const { hash, order } of some.filter((each) => !isInHand(each))) {

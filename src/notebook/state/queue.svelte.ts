@@ -59,6 +59,7 @@ class Queue {
       savedJobs.set(id, job.saved).catch(ignore); // it then runs all the same, but would not survive a reload
       return job;
     });
+    navigator.storage?.persist(); // otherwise a browser that is short of space may drop saved runs
     this.retry(jobs);
     return jobs;
   }

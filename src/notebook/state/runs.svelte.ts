@@ -54,7 +54,7 @@ class Runs {
 
   /** A repeat of a run takes its place and keeps its name. Returns its id. */
   async add(run: Run, details: Pick<SavedRun, 'name' | 'purpose' | 'data'>, origin = run.backend.name as string) {
-    const id = `${await keyOf(run.data.hash, run.settings)}-${origin}`;
+    const id = `${await keyOf(run.data, run.settings)}-${origin}`;
     const earlier = this.listed.find((saved) => saved.id === id);
     const saved = {
       id,

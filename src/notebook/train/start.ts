@@ -19,6 +19,5 @@ export function startRuns(): Job[] {
     plannedRuns().map((settings) => ({ label: describeSettings(settings), purpose: 'run', data: choice, settings })),
   );
   for (const job of jobs) job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
-  navigator.storage?.persist(); // otherwise a browser that is short of space may drop saved runs
   return jobs;
 }
