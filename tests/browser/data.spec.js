@@ -71,7 +71,7 @@ test('an ambiguous file is previewed and asked about, and a bad one changes noth
   await expect(page.getByRole('group', { name: "The file's first rows" })).toBeVisible();
   await page
     .locator('#data')
-    .getByRole('button', { name: /day first/i })
+    .getByRole('button', { name: /day-first/ })
     .click();
   await expect(figure(page, 'prices: prices')).toBeVisible();
   expect(await cleanTable(page)).toBe((await cli('import', ambiguous, '--date-order', 'dmy')).stdout);

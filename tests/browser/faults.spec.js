@@ -11,14 +11,27 @@ const predictions = async (page) => (await saved(page, button(page, 'Export the 
 
 /** Starts a run, and holds it once it is past its first epochs. */
 async function startAndPause(page) {
+  // The page presses Pause itself, since a quick run could end before a click from outside arrived.
+  await page.locator('#train').evaluate((section) => {
+    const observer = new MutationObserver(() => {
+      if (!/Epoch ([3-9]|\d\d+) of/.test(section.textContent)) return;
+      observer.disconnect();
+      [...section.querySelectorAll('button')].find((each) => each.textContent === 'Pause').click();
+    });
+    observer.observe(section, { subtree: true, characterData: true, childList: true });
+  });
   await page.getByRole('button', { name: 'Train' }).click();
-  await expect(queue(page)).toContainText(/Epoch ([3-9]|\d\d+) of/);
-  await button(queue(page), 'Pause').click();
   await expect(queue(page)).toContainText('Paused');
 }
 
-async function workerNamed(page, name) {
-  for (const worker of page.workers()) if ((await worker.evaluate(() => self.name)) === name) return worker;
+/** Does something in each of the queue's workers. Returns the answers. */
+async function inTrainers(page, work) {
+  const answers = [];
+  for (const worker of page.workers()) {
+    if ((await worker.evaluate(() => self.name).catch(() => 'ended')) === 'trainer')
+      answers.push(await worker.evaluate(work));
+  }
+  return answers;
 }
 
 let unbroken;
@@ -87,9 +100,7 @@ test('a run in a closed tab goes on from its checkpoint, to the same predictions
 test('a crashed worker is named, and the run can go on', async ({ page, faults, browser, baseURL }) => {
   await open(page, LONG);
   await startAndPause(page);
-  await (
-    await workerNamed(page, 'trainer')
-  ).evaluate(() => void setTimeout(() => reportError(new Error('out of memory'))));
+  await inTrainers(page, () => void setTimeout(() => reportError(new Error('out of memory')), 100));
   await expect(queue(page).getByRole('alert')).toContainText(/A worker crashed.*out of memory/);
   faults.splice(0);
   await button(queue(page), 'Try again').click();
@@ -101,7 +112,7 @@ test('a run whose GPU is lost goes on, on Wasm', async ({ page }) => {
   await open(page, { epochs: 60, backend: 'webgpu' });
   await expect(page.locator('[data-backend="webgpu"]')).toBeVisible();
   await startAndPause(page);
-  await (await workerNamed(page, 'trainer')).evaluate(() => self._tfengine.backend.device.destroy());
+  await inTrainers(page, () => self._tfengine.registry.webgpu?.device.destroy());
   await button(queue(page), 'Resume').click();
   await expect(messages(page)).toContainText('The GPU failed');
   await expect(metric(page, 'acc')).toBeVisible();
@@ -163,9 +174,10 @@ test('a hundred queued runs leave memory flat', async ({ page, context }) => {
       .poll(async () => page.workers().length)
       .toBeLessThanOrEqual(2 + (await page.evaluate(() => navigator.hardwareConcurrency)));
     await devtools.send('HeapProfiler.collectGarbage');
-    const worker = await (
-      await workerNamed(page, 'trainer')
-    ).evaluate(() => ({ tensors: self._tfengine.state.numTensors, heap: self._tfengine.backend.wasm.HEAPU8.length }));
+    const [worker] = await inTrainers(page, () => ({
+      tensors: self._tfengine.state.numTensors,
+      heap: self._tfengine.backend.wasm.HEAPU8.length,
+    }));
     usage.push({ ...worker, page: (await devtools.send('Runtime.getHeapUsage')).usedSize });
   }
   expect(usage.map(({ tensors }) => tensors)).toEqual([0, 0, 0, 0, 0]);
