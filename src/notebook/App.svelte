@@ -26,11 +26,10 @@
       view.page.run = run;
       await tick();
       if (at) goTo(at);
-    } else if (!data.shown) {
+    } else if (!data.shown && (data.problem || data.asking)) {
       // The link keeps its data, and the message stays, so that the missing files can still be brought.
       const { problem, asking } = data;
-      await data.open(defaultChoice());
-      [data.problem, data.asking, view.data] = [problem, asking, choice];
+      if (await data.open(defaultChoice())) [data.problem, data.asking, view.data] = [problem, asking, choice];
     }
     linkOpened = true;
   }

@@ -46,6 +46,17 @@ test('a dropped file is read, kept across a reload, filtered, and can be removed
   await expect(button(page, 'mine.csv.gz')).toHaveCount(0);
 });
 
+test('a market that is chosen while the page is still starting is the one that opens', async ({ page }) => {
+  let start;
+  const held = new Promise((resolve) => (start = resolve));
+  await page.route('**/assets/lab-*.js', (route) => held.then(() => route.continue()));
+  await page.goto('./', { waitUntil: 'commit' });
+  await button(page, 'small.csv').click();
+  start();
+  await expect(figure(page, 'small: prices')).toBeVisible();
+  await expect(page).toHaveURL(/data=site/);
+});
+
 test.describe('far from UTC', () => {
   test.use({ timezoneId: 'Pacific/Honolulu' });
 
