@@ -1,5 +1,6 @@
 // Sentences that the page, the terminal and reports share.
 import type { Trading } from '../evaluation/backtest.ts';
+import { count } from '../market/read/limits.ts';
 import { regimeOf, REGIMES } from '../market/split.ts';
 import { entryOf } from '../models/catalogue.ts';
 import type { Progress } from './run.ts';
@@ -35,6 +36,15 @@ export function provenanceOfAll(markets: { simulated: boolean }[]): string {
   return new Set(markets.map(provenance)).size > 1 ? 'real and simulated prices' : provenance(markets[0]);
 }
 
+const PHRASES: Record<string, ((value: number) => string) | undefined> = {
+  refitMonths: (months) => `refitted every ${count(months, 'month')}`,
+  trainMonths: (months) => `${months}-month window`,
+  ensemble: (members) => `ensemble of ${members}`,
+  epochs: (epochs) => count(epochs, 'epoch'),
+  batchDays: (days) => `${days}-day batches`,
+  learningRate: (rate) => `rate ${rate}`,
+};
+
 /** The model, and whatever sets the run apart from the default one, in a few words. */
 export function describeSettings(given: Settings): string {
   const { model, recipe, size, seed, testFrom, testTo, validationMonths, ...others } = essential(given);
@@ -46,7 +56,7 @@ export function describeSettings(given: Settings): string {
     regime ? REGIMES[regime].label : `${testFrom} to ${testTo}`,
     ...(kind === 'rule' ? [] : [`${recipe} recipe`]),
     ...(kind === 'network' ? [`${size} size`] : []),
-    ...changed.map(([name, value]) => `${name} ${value}`),
+    ...changed.map(([name, value]) => PHRASES[name]?.(value as number) ?? `${name} ${value}`),
     ...(kind === 'rule' ? [] : [`seed ${seed}`]),
   ].join(', ');
 }

@@ -83,7 +83,7 @@
     flex: 1 1 18rem;
   }
   li > .soft {
-    flex: 0 1 12rem;
+    flex: 0 1 16rem;
     font-variant-numeric: tabular-nums;
   }
   [role='alert'] {

@@ -6,7 +6,7 @@ import { daysOf, pooled } from '../../evaluation/daily.ts';
 import type { Forecast } from '../../evaluation/forecast.ts';
 import { LEVEL } from '../../evaluation/significance.ts';
 
-/** One plain sentence on whether a forecast beat always saying "up". */
+/** Plain words on whether a forecast beat always saying "up". */
 export function verdictOf(forecast: Forecast): string {
   const days = daysOf(forecast, PAPER_TRADING);
   const gain = accuracy(pooled(days)) - upRate(pooled(days));
@@ -19,5 +19,10 @@ export function verdictOf(forecast: Forecast): string {
     return `${finding}. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
   const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
   const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';
-  return `${finding}: ${meaning} (${p}, by a day-block bootstrap).`;
+  const downRate = 1 - upRate(pooled(days));
+  const rival =
+    gain > 0 && downRate > 0.5
+      ? ` But most of these moves were down, so always saying "down" scores ${fixed(downRate, 4)}.`
+      : '';
+  return `${finding}: ${meaning} (${p}, by a day-block bootstrap).${rival}`;
 }
