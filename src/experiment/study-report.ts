@@ -29,7 +29,7 @@ export function studyReport({ runs, sweeps, markets }: StudyResults): string {
     table.rows.length ? [heading(2, title), ...notes, tableToMarkdown(table)] : [];
 
   return [
-    ...section('At a glance', glanceTable(settings), 'CRAFT beside always saying "up", as means over seeds.'),
+    ...section('At a glance', glanceTable(settings), 'CRAFT beside always saying "up" or "down", as means over seeds.'),
     ...section(
       'CRAFT against the most accurate competitor',
       acrossTable(pairs),
@@ -63,7 +63,7 @@ function glanceTable(settings: Setting[]): TableData {
       digits('Seeds', 0),
       digits('ACC', 4),
       digits('Always up', 4),
-      digits('Lead', 4),
+      digits('Always down', 4),
       digits('MCC', 4),
     ],
     rows: settings.flatMap(({ label, rows }) => {
@@ -76,7 +76,7 @@ function glanceTable(settings: Setting[]): TableData {
           seeds.length,
           acc.mean,
           alwaysUp,
-          acc.mean! - alwaysUp,
+          1 - alwaysUp,
           mcc.mean,
         ]);
     }),
