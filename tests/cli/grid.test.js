@@ -77,7 +77,7 @@ test('one failing run does not lose the others', async () => {
   const out = tempFolder();
   const { code, stdout, stderr } = await cli(...grid(file, out, '--threads', '1', '--json'));
   expect(JSON.parse(stdout).runs.map(({ status }) => status)).toEqual(['failed', 'done', 'done']);
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: small: CRAFT.*learningRate/m)]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: small: CRAFT.*rate 1e\+30/m)]);
   expect(await contents(out)).toHaveLength(2);
 });
 
