@@ -69,6 +69,6 @@ export const STEPS: Step[] = [
     target: 'chance',
     section: 'luck',
     title: 'Is 53% good?',
-    text: 'With a planted signal, CRAFT lands clear of what luck gives. On a random walk it does not, and luck alone comes close to 53%. A score means nothing until it stands beside always-up and beside chance.',
+    text: 'With a planted signal, CRAFT lands clear of what luck gives. On a random walk it does not. On the left, even shuffled calls now and then score 53%. A score means nothing until it stands beside always-up and beside chance.',
   },
 ];
