@@ -2,17 +2,24 @@ import { Option, type Command } from 'commander';
 import { createReadStream, openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { chunks } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
 import type { Market } from '../market/market.ts';
 import { readMarket, type InputFile, type Loaded, type ReadOptions } from '../market/read/index.ts';
 import { checkBytes } from '../market/read/limits.ts';
 import { isUnusedQlibPart } from '../market/read/qlib.ts';
+import { FILES_AT_ONCE } from '../market/read/sources.ts';
 
 /** What commander makes of the flags that `withReadOptions` adds. */
 export interface ReadFlags extends Omit<ReadOptions, 'sectors' | 'index'> {
   sectors?: string;
   index?: string;
   indexSymbol?: string;
+}
+
+interface Found {
+  path: string;
+  name: string;
 }
 
 const FILE_FAULTS: Record<string, string> = {
@@ -36,6 +43,7 @@ export function withReadOptions(command: Command): Command {
     new Option('--symbol-column <name>', 'the column of symbols'),
     new Option('--close-column <name>', 'the column of closes, taken as it stands'),
     new Option('--wide', 'every column but the date is a stock').conflicts(['symbolColumn', 'closeColumn']),
+    new Option('--one-stock', 'no column holds symbols: each file is one stock').conflicts(['symbolColumn', 'wide']),
     new Option('--date-order <order>', 'how to read 01/02/2024').choices(['dmy', 'mdy', 'ymd']),
     new Option('--decimal <mark>', 'how to read 1,234 or 1.234').choices(['point', 'comma']),
     new Option('--late-stamps <day>', 'the trading day of a time such as 23:00 UTC').choices(['same-day', 'next-day']),
@@ -55,8 +63,12 @@ export async function loadMarket(paths: string[], flags: ReadFlags): Promise<Mar
 }
 
 export async function loadWithReport(paths: string[], flags: ReadFlags): Promise<Loaded> {
+  const found: Found[] = [];
+  for (const path of paths) await gather({ path, name: basename(resolve(path)) }, found, flags);
   const files: InputFile[] = [];
-  for (const path of paths) await gather(path, basename(resolve(path)), files, flags);
+  for (const batch of chunks(found, FILES_AT_ONCE)) {
+    files.push(...(await Promise.all(batch.map(({ path, name }) => openFile(path, name)))));
+  }
   const sectors = flags.sectors === undefined ? undefined : await openFile(flags.sectors);
   const index = flags.index === undefined ? flags.indexSymbol : await openFile(flags.index);
   return readMarket(files, { ...flags, sectors, index });
@@ -72,34 +84,29 @@ export function openFile(path: string, name = basename(path)): Promise<InputFile
       return new File([await openAsBlob(path)], name);
     }
     // A pipe can be read only once, and from its start.
-    const chunks: Uint8Array<ArrayBuffer>[] = [];
+    const parts: Uint8Array<ArrayBuffer>[] = [];
     let bytes = 0;
     for await (const chunk of createReadStream(path)) {
       checkBytes((bytes += chunk.length));
-      chunks.push(chunk);
+      parts.push(chunk);
     }
-    return new File(chunks, name);
+    return new File(parts, name);
   });
 }
 
 /** `visited` holds the folders seen, as a link may lead back to one. */
-async function gather(
-  path: string,
-  name: string,
-  files: InputFile[],
-  flags: ReadFlags,
-  visited = new Set<string>(),
-): Promise<void> {
+async function gather({ path, name }: Found, found: Found[], flags: ReadFlags, visited = new Set<string>()) {
   await explained(path, async () => {
-    if (!(await stat(path)).isDirectory()) return files.push(await openFile(path, name));
+    if (!(await stat(path)).isDirectory()) return found.push({ path, name });
     const folder = await realpath(path);
     if (visited.has(folder)) return;
     visited.add(folder);
-    for (const entry of (await readdir(path)).sort()) {
-      const inner = `${name}/${entry}`;
-      if (!entry.startsWith('.') && !isUnusedQlibPart(inner, flags)) {
-        await gather(join(path, entry), inner, files, flags, visited);
-      }
+    const entries = await readdir(path, { withFileTypes: true });
+    for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      const inner = { path: join(path, entry.name), name: `${name}/${entry.name}` };
+      if (entry.name.startsWith('.') || isUnusedQlibPart(inner.name, flags)) continue;
+      if (entry.isFile()) found.push(inner);
+      else await gather(inner, found, flags, visited);
     }
   });
 }

@@ -41,6 +41,7 @@ const ReadOptionsSchema = v.partial(
     symbolColumn: text,
     closeColumn: text,
     wide: v.boolean('must be true or false'),
+    oneStock: v.boolean('must be true or false'),
     dateOrder: oneOf(['dmy', 'mdy', 'ymd']),
     decimal: oneOf(['point', 'comma']),
     lateStamps: oneOf(['same-day', 'next-day']),

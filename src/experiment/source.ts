@@ -9,6 +9,7 @@ import {
   type ReadOptions,
   type ReadReport,
 } from '../market/read/index.ts';
+import { onlyOverLimit } from '../market/read/limits.ts';
 import { simulateMarket, type Simulation } from '../market/simulate.ts';
 
 /** Sources with one `key` give one market. */
@@ -44,6 +45,16 @@ export class Shelf {
     }
     this.kept.set(source.key, opened);
     return opened;
+  }
+
+  /** Reads files before their key is known. Only a limit refuses them, since an option may yet cure any other fault. */
+  async readAhead(source: Source, onProgress?: (fraction: number) => void): Promise<void> {
+    await this.openOrAsk(source, onProgress).catch(onlyOverLimit);
+  }
+
+  rename(from: string, to: string): void {
+    const opened = this.kept.get(from);
+    if (opened) this.kept.set(to, opened).delete(from);
   }
 
   async open(source: Source): Promise<Opened> {

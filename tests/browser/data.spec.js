@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { startZenodoMock } from '../market/zenodo-mock.js';
 import { cli, writePrices } from '../support/cli.js';
@@ -44,6 +45,18 @@ test('a dropped file is read, kept across a reload, filtered, and can be removed
   await page.getByText('Filters, sectors and index').click();
   await button(page, 'Remove from this browser').click();
   await expect(button(page, 'mine.csv.gz')).toHaveCount(0);
+});
+
+test('a dropped folder is read whole', async ({ page, context }) => {
+  const folder = resolve(`${INPUTS}/yfinance-history-offsets`);
+  await open(page, {}, {});
+  const browser = await context.newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await browser.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+  }
+  await expect(page.locator('#data')).toContainText('Load a longer history');
+  expect(await cleanTable(page)).toBe((await cli('import', folder)).stdout);
 });
 
 test('a market that is chosen while the page is still starting is the one that opens', async ({ page }) => {

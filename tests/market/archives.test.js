@@ -59,7 +59,9 @@ test('a damaged archive is refused, not read in part', async () => {
 test('progress rises to 1', async () => {
   const fractions = [];
   const text = `date,close\n${weekdays('1980-01-01', 12_000).join(',1.00000\n')},1`;
-  await readMarket(filesOf({ 'A.csv.gz': gzipSync(Buffer.from(text)) }), {}, (fraction) => fractions.push(fraction));
+  await readMarket(filesOf({ 'A.csv.gz': gzipSync(Buffer.from(text), { level: 0 }) }), {}, (fraction) =>
+    fractions.push(fraction),
+  );
   expect(fractions.length).toBeGreaterThan(2);
   expect(fractions).toEqual(fractions.toSorted((a, b) => a - b));
   expect(fractions.at(-1)).toBe(1);

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { expect } from 'vitest';
 import { priceRows } from '../../src/market/export.ts';
 import { readMarket } from '../../src/market/read/index.ts';
 
@@ -14,6 +15,8 @@ export function filesOf(input) {
 }
 
 export const load = (input, options) => readMarket(filesOf(input), options);
+
+export const refusal = (cause) => ({ name: 'InputError', message: expect.stringMatching(cause) });
 
 /** A market's prices, each as "date symbol close". */
 export const linesOf = (market) => [...priceRows(market)].map((row) => row.join(' '));

@@ -1,10 +1,9 @@
-import { gzipSync, zipSync } from 'fflate';
+import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
-import { LIMITS, readMarket, readMarketOrAsk } from '../../src/market/read/index.ts';
-import { file, filesOf, linesOf, load, weekdays } from './helpers.js';
+import { readMarketOrAsk } from '../../src/market/read/index.ts';
+import { filesOf, linesOf, load, refusal, weekdays } from './helpers.js';
 
 const bytes = (...values) => Uint8Array.of(...values);
-const refusal = (cause) => ({ name: 'InputError', message: expect.stringMatching(cause) });
 
 test.each([
   ['date,close\n2024-01-15 09:30,1\n2024-01-15 09:35,2', /line 3: these are intraday bars/],
@@ -62,6 +61,18 @@ describe('an ambiguity is a question whose choices settle it', () => {
       { symbolColumn: 'firm' },
       ['2024-01-15 A 1', '2024-01-15 B 2'],
     ],
+    [
+      'date,firm,close\n2024-01-15,A,1\n2024-01-16,B,1',
+      '--symbol-column',
+      { symbolColumn: 'firm' },
+      ['2024-01-15 A 1', '2024-01-16 B 1'],
+    ],
+    [
+      'date,firm,close\n2024-01-15,FB,1\n2024-01-16,META,2',
+      '--one-stock',
+      { oneStock: true },
+      ['2024-01-15 prices 1', '2024-01-16 prices 2'],
+    ],
     ['Date,A,B,LAST\n2024-01-15,1,,3', '--wide', { wide: true }, ['2024-01-15 A 1', '2024-01-15 LAST 3']],
     [
       { 'a.csv': Buffer.from('date,É\n2024-01-15,1', 'latin1') },
@@ -88,42 +99,42 @@ describe('an ambiguity is a question whose choices settle it', () => {
   });
 });
 
-describe('limits', () => {
-  const withSize = (packed, at, size) => {
-    new DataView(packed.buffer).setUint32(at, size, true);
-    return packed;
-  };
+describe('a column with an unknown heading, where no day comes twice', () => {
+  const days = weekdays('2024-01-01', 600);
+  const table = (heading, label, price = () => 10) =>
+    `date,${heading},close\n${days.map((day, at) => `${day},${label(at, day)},${price(at)}`).join('\n')}`;
 
-  test('a file that is too large is not opened', async () => {
-    await expect(readMarket([{ name: 'a.csv', size: LIMITS.bytes + 1 }])).rejects.toMatchObject(
-      refusal(/limit of 2 GB/),
-    );
+  test.each([
+    ['names, one after the other', table('Firma', (at) => (at < 500 ? 'Apple' : 'Tesla'))],
+    ['numbers, one after the other', table('gvkey', (at) => (at < 300 ? '001690' : '184996'))],
+    ['many short histories', table('id', (at) => 10_000 + Math.floor(at / 3))],
+    ['tickers by turns', table('wertpapier', (at) => ['SAP', 'BMW'][at % 2])],
+    [
+      'names by turns',
+      table(
+        'firm',
+        (at) => ['Apple', 'Tesla'][at % 2],
+        (at) => [190, 250][at % 2],
+      ),
+    ],
+    ['under no heading', table('', (at) => (at < 9 ? 'A' : 'B'))],
+  ])('is asked about if it holds %s', async (_, text) => {
+    await expect(load(text)).rejects.toMatchObject(refusal(/may be different stocks.*--symbol-column.*--one-stock/));
+    const { question } = await readMarketOrAsk(filesOf(text));
+    expect((await load(text, question.choices[0].options)).market.symbols.length).toBeGreaterThan(1);
   });
 
-  test('an archive is refused by the size that it states', async () => {
-    const zip = zipSync({ 'a.csv': bytes(1) });
-    const gzip = gzipSync(new Uint8Array(3e6), { level: 0 });
-    const directory = Buffer.from(zip).indexOf('PK\x01\x02');
-    for (const packed of [withSize(zip, directory + 24, 2.5e9), withSize(gzip, gzip.length - 4, 2.5e9)]) {
-      await expect(readMarket([file(packed)])).rejects.toMatchObject(refusal(/limit of 2 GB, unpacked/));
-    }
-  });
-
-  test('too many stocks, unless they are filtered', async () => {
-    const text =
-      'date,symbol,close\n' +
-      Array.from({ length: LIMITS.stocks + 1 }, (_, stock) => `2024-01-15,S${stock},1`).join('\n');
-    await expect(load(text)).rejects.toMatchObject(refusal(/12,000 stocks.*--stocks/));
-    expect((await load(text, { stocks: ['S7'] })).market.symbols).toEqual(['S7']);
-  });
-
-  test('too many days, unless they are filtered', async () => {
-    const text = `date,close\n${weekdays('1930-01-01', LIMITS.days + 1).join(',1\n')},1`;
-    await expect(load(text)).rejects.toMatchObject(refusal(/20,000 days.*--from/));
-    expect((await load(text, { from: '2000-01-01' })).report.from).toBe('2000-01-03');
-  });
-
-  test('a line without end', async () => {
-    await expect(load('x'.repeat(LIMITS.lineCharacters + 1))).rejects.toMatchObject(refusal(/8,000,000 characters/));
+  test.each([
+    ['one name', table('firm', () => 'Apple')],
+    ['weekdays', table('Wochentag', (at) => ['Mo', 'Di', 'Mi', 'Do', 'Fr'][at % 5])],
+    ['years', table('Year', (_, day) => day.slice(0, 4))],
+    ['volumes', table('Umsatz', (at) => 100_000 + 37 * at)],
+    ['row numbers', table('', (at) => at)],
+    ['changes', table('Var.', (at) => `${at % 7}.5%`)],
+    ['flags', table('Repaired?', (at) => (at < 50 ? 'True' : 'False'))],
+    ['a few remarks', table('Anlass', (at) => (at % 60 ? '' : `Q${at / 60}`))],
+    ['headlines', table('headline', (at) => `Story ${at}`)],
+  ])('is passed over if it holds %s', async (_, text) => {
+    expect((await load(text)).report).toMatchObject({ stocks: 1, days: 600 });
   });
 });

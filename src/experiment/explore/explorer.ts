@@ -28,6 +28,14 @@ export class Explorer {
     return this.shelf.openOrAsk(source, onProgress);
   }
 
+  readAhead(source: Source, onProgress: (fraction: number) => void) {
+    return this.shelf.readAhead(source, onProgress);
+  }
+
+  rename(from: string, to: string) {
+    this.shelf.rename(from, to);
+  }
+
   /** What the page needs to know of a market that is not the one on show. */
   async describe(source: Source) {
     const { market, hash } = await this.shelf.open(source);

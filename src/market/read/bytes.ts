@@ -20,24 +20,26 @@ export async function* chunksOf(stream: ReadableStream<Bytes>): AsyncGenerator<B
 }
 
 export async function* gunzip(path: string, chunks: Chunks): AsyncGenerator<Bytes> {
-  const source = chunks[Symbol.asyncIterator]();
-  const packed = new ReadableStream<Bytes>({
-    async pull(controller) {
-      const next = await source.next();
-      if (next.done) controller.close();
-      else controller.enqueue(next.value);
-    },
-    cancel: async () => void (await source.return?.()),
-  });
+  const { readable, writable } = new DecompressionStream('gzip');
+  const writer = writable.getWriter();
+  let failure: unknown;
+  // Each write is waited for. A pipe would not wait, and in Node would hold a gigabyte of the file in its queue.
+  const feeding = (async () => {
+    for await (const chunk of chunks) await writer.write(chunk);
+    await writer.close();
+  })().catch((error) => writer.abort((failure = error)).catch(() => {}));
   try {
-    yield* chunksOf(packed.pipeThrough(new DecompressionStream('gzip')));
-  } catch (error) {
-    throw isInputError(error) ? error : damaged(path);
+    yield* chunksOf(readable);
+  } catch {
+    await feeding;
+    throw isInputError(failure) ? failure : damaged(path);
   }
 }
 
 export function damaged(path: string): InputError {
-  return new InputError(`${path}: the archive is damaged or cut off. Download it again.`);
+  // Browsers fail after the first of several gzip files that were joined, as bgzip and appending make them.
+  const doubt = /gz$/i.test(path) ? ' If it is several .gz files joined into one, unpack it first.' : '';
+  return new InputError(`${path}: the archive is damaged or cut off. Download it again.${doubt}`);
 }
 
 export async function collect(chunks: Chunks): Promise<Bytes> {

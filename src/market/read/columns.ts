@@ -9,6 +9,10 @@ import { textOf, type Row } from './rows.ts';
 export type Quantity = 'close' | 'probability';
 
 const MOST_CHOICES = 40;
+const OTHERWISE = {
+  wide: { label: 'Every column is a stock', flag: '--wide if every column is a stock' },
+  oneStock: { label: 'It is all one stock', flag: '--one-stock if it is all one stock' },
+};
 
 /** A table's columns, as its headings and first rows show them. */
 export class Columns {
@@ -76,8 +80,8 @@ export class Columns {
     return someOf(headings, 12);
   }
 
-  /** Asks which of some columns plays a part. `orWide` adds the choice that each of them is a stock. */
-  ask(problem: string, part: 'close' | 'symbol', candidates: number[], orWide = false): never {
+  /** Asks which of some columns plays a part. `otherwise` adds the choice that none does. */
+  ask(problem: string, part: 'close' | 'symbol', candidates: number[], otherwise?: keyof typeof OTHERWISE): never {
     if (!candidates.length) this.place.refuse(problem);
     const choices = candidates.slice(0, MOST_CHOICES).map((column): Choice => {
       const name = this.header[column];
@@ -85,8 +89,8 @@ export class Columns {
       const label = `${isUnique ? name : `Column ${column + 1}`} holds the ${part}s`;
       return { label, options: { [`${part}Column`]: isUnique ? name : `${column + 1}` } };
     });
-    if (orWide) choices.push({ label: 'Every column is a stock', options: { wide: true } });
-    const flag = `--${part}-column NAME or NUMBER${orWide ? ', or --wide if every column is a stock' : ''}`;
+    if (otherwise) choices.push({ label: OTHERWISE[otherwise].label, options: { [otherwise]: true } });
+    const flag = `--${part}-column NAME or NUMBER${otherwise ? `, or ${OTHERWISE[otherwise].flag}` : ''}`;
     return this.place.ask('columns', problem, flag, choices);
   }
 

@@ -37,6 +37,10 @@ const HEADINGS = {
   vwap: 'vwap',
   amount: 'amount money tradedvalue dlyprcvol 成交额 成交金额 売買代金 거래대금',
   other: 'ret retx return returns dlyret change pctchg turnover dividends bid ask shrout 涨跌幅',
+  /** Labels that change within one stock's history. */
+  remark:
+    'year quarter month week weekday dayofweek dayname series currency exchange note notes comment comments event ' +
+    'signal source split sharesoutstanding',
   probability: 'probability prob pup probabilityup probup p',
   sector: 'sector gicssector sectorname industry gicsindustry 行业 所属行业 業種 sektor branche secteur',
 };

@@ -65,5 +65,5 @@ function findValues(columns: Columns, symbol: number | undefined): number {
   const problem =
     `no price column${options.closeColumn ? ` ${quote(options.closeColumn)}` : ''}: the columns are ` +
     `${columns.listed}. Export the closes too, unless one of these holds them.`;
-  return columns.ask(problem, 'close', numeric, symbol === undefined);
+  return columns.ask(problem, 'close', numeric, symbol === undefined ? 'wide' : undefined);
 }

@@ -1,4 +1,4 @@
-import { InputError } from '../../common/errors.ts';
+import { InputError, isInputError } from '../../common/errors.ts';
 
 export const LIMITS = {
   /** Of all files together, after unpacking. */
@@ -10,20 +10,27 @@ export const LIMITS = {
   lineCharacters: 8_000_000,
 };
 
+class OverLimit extends InputError {}
+
+/** For a trial reading: lets every fault of the input pass, but for a limit. */
+export function onlyOverLimit(error: unknown): void {
+  if (error instanceof OverLimit || !isInputError(error)) throw error;
+}
+
 export function count(value: number, noun: string): string {
   return `${value.toLocaleString('en-US')} ${noun}${value === 1 ? '' : 's'}`;
 }
 
 export function checkBytes(bytes: number, doubt = ''): void {
   if (bytes <= LIMITS.bytes) return;
-  throw new InputError(
+  throw new OverLimit(
     `The data is over the limit of ${LIMITS.bytes / 1e9} GB, unpacked${doubt}. Export fewer stocks, years or columns.`,
   );
 }
 
 export function checkGrid(stocks: number, days: number): void {
   const refuse = (limit: string) => {
-    throw new InputError(
+    throw new OverLimit(
       `The data is over the limit of ${limit}. Keep fewer stocks (--stocks) or a shorter period (--from, --to).`,
     );
   };

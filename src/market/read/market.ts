@@ -1,25 +1,19 @@
 import { InputError } from '../../common/errors.ts';
 import type { Market } from '../market.ts';
+import { readPanel, type OnProgress } from './files.ts';
 import { count } from './limits.ts';
 import { stockFilter, type InputFile, type ReadOptions } from './options.ts';
-import { Panel } from './panel.ts';
-import { Ambiguity, NoTable, quote, someOf, type Question } from './problems.ts';
-import { isUnusedQlibPart, QlibFolder } from './qlib.ts';
+import type { Panel } from './panel.ts';
+import { Ambiguity, quote, someOf, type Question } from './problems.ts';
 import { Log, makeReport, type ReadReport } from './report.ts';
 import { readSectors } from './sectors.ts';
-import { baseName, stem, unpack, type Source } from './sources.ts';
+import { stem } from './sources.ts';
 import { isIsoDate } from './stamp.ts';
-import { readTable } from './table.ts';
-import { foreignFormat } from './text.ts';
 
 export interface Loaded {
   market: Market;
   report: ReadReport;
 }
-
-type OnProgress = (fraction: number) => void;
-
-const TABLE_NAME = /^(?!readme|licen[cs]e).*\.(csv|tsv|txt|tab|dat)$/i;
 
 /** Reads price files, folders and archives into one market. Bad or ambiguous input throws an InputError. */
 export async function readMarket(
@@ -69,51 +63,6 @@ export async function readMarketOrAsk(
     if (error instanceof Ambiguity) return { question: error.question };
     throw error;
   }
-}
-
-async function readPanel(files: InputFile[], options: ReadOptions, log: Log, onProgress?: OnProgress): Promise<Panel> {
-  const panel = new Panel();
-  const readBefore = log.files.length;
-  const qlib = new QlibFolder();
-  const passedOver: { path: string; error: NoTable }[] = [];
-  for await (const source of unpack(files, onProgress, (path) => isUnusedQlibPart(path, options))) {
-    if (await qlib.take(source)) continue;
-    const inFolder = source.path.includes('/');
-    try {
-      if (inFolder) await checkName(source);
-      await readTable(source, 'close', options, panel, log);
-    } catch (error) {
-      if (!(inFolder && error instanceof NoTable)) throw error;
-      passedOver.push({ path: source.path, error });
-    }
-  }
-  qlib.addTo(panel, options, log);
-
-  if (log.files.length === readBefore)
-    throw (
-      passedOver[0]?.error ??
-      new InputError('There is no file to read. Give CSV files, or a folder or archive of them.')
-    );
-  if (panel.isEmpty) throw new InputError(whyEmpty(options, log));
-  const paths = passedOver.map(({ path }) => path);
-  if (paths.length) log.warn(`Passed over ${count(paths.length, 'file')} with no table of prices: ${someOf(paths)}.`);
-  return panel;
-}
-
-async function checkName({ path, bytes }: Source): Promise<void> {
-  if (TABLE_NAME.test(baseName(path))) return;
-  throw new NoTable(
-    `${path}: ${foreignFormat(await bytes.peek(8)) ?? 'in a folder or archive, only .csv, .tsv and .txt files are read.'}`,
-  );
-}
-
-function whyEmpty({ stocks, exclude, from, to, membersOn }: ReadOptions, log: Log): string {
-  if (stocks || exclude || from || to || membersOn) {
-    return 'No prices are left after the stock and date filters. Widen them, and spell symbols as the file does.';
-  }
-  const [row] = log.skipped.findings.first;
-  const { name, source } = log.files.at(-1)!;
-  return `${name}: no row has a price in ${source}${row ? ` (line ${row.line}: ${row.reason})` : ''}. Export it again, or name another column with --${row?.reason === 'no symbol' ? 'symbol' : 'close'}-column.`;
 }
 
 async function readIndex(index: InputFile | string, prices: Panel, options: ReadOptions, log: Log) {

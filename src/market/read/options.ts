@@ -20,6 +20,8 @@ export interface TableOptions extends Spelling {
   closeColumn?: string;
   /** Every column but the date holds one stock's closes. */
   wide?: boolean;
+  /** A table with no known heading for symbols is one stock, whatever its other columns hold. */
+  oneStock?: boolean;
   /** Whether a stamp late in the day is that trading day, or the next one's midnight written in UTC. */
   lateStamps?: 'same-day' | 'next-day';
   /** Also read opens, highs, lows, volumes and VWAPs, which take several times the memory of the closes. */

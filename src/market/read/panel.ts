@@ -32,11 +32,19 @@ export function conflict(symbol: string, date: string, first: number, second: nu
 export class Panel {
   /** How many values came again and were the same. */
   duplicates = 0;
+  /** The most stocks and days met so far, here or in the file being read. */
+  readonly extent = { stocks: 0, days: 0 };
   private readonly days = new Map<string, number>();
   private readonly stocks = new Map<string, { values: Float64Array; bars: Bars; files: string[] }>();
 
   get isEmpty(): boolean {
     return this.stocks.size === 0;
+  }
+
+  /** Notes that there will be at least so many stocks and days, and refuses if that is too many. */
+  expect(stocks: number, days: number): void {
+    const { extent } = this;
+    checkGrid((extent.stocks = Math.max(extent.stocks, stocks)), (extent.days = Math.max(extent.days, days)));
   }
 
   /** For each stock of one file, takes values that line up with these dates. A date left undefined is dropped. */
@@ -73,7 +81,7 @@ export class Panel {
       }
       stock.files.push(file);
       this.stocks.set(symbol, stock);
-      checkGrid(this.stocks.size, this.days.size);
+      this.expect(this.stocks.size, this.days.size);
     };
   }
 

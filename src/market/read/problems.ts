@@ -59,6 +59,6 @@ export function someOf(items: string[], most = 5, total = items.length): string 
     items
       .slice(0, most)
       .join(', ')
-      .replace(/\p{Cc}/gu, '\ufffd') + (total > most ? ` and ${total - most} more` : '')
+      .replace(/\p{Cc}/gu, '\ufffd') + (total > most ? ` and ${(total - most).toLocaleString('en-US')} more` : '')
   );
 }

@@ -2,8 +2,7 @@ import Papa from 'papaparse';
 import { unguard } from '../../common/csv.ts';
 import { count, LIMITS } from './limits.ts';
 import { NoTable, type Place } from './problems.ts';
-import type { Source } from './sources.ts';
-import { readText } from './text.ts';
+import { withNewlines } from './text.ts';
 
 export type Row = string[];
 
@@ -18,7 +17,7 @@ export interface Block {
 const SAMPLE_LINES = 200;
 const PREVIEW = { rows: 10, columns: 12 };
 
-export async function* readRows(source: Source, place: Place, encoding?: string): AsyncGenerator<Block> {
+export async function* readRows(texts: AsyncIterable<string>, place: Place): AsyncGenerator<Block> {
   let pending = '';
   let line = 1;
   let delimiter: string | undefined;
@@ -41,7 +40,7 @@ export async function* readRows(source: Source, place: Place, encoding?: string)
     return block;
   };
 
-  for await (const text of readText(source, place, encoding)) {
+  for await (const text of withNewlines(texts)) {
     pending += text;
     const isLong = pending.length > LIMITS.lineCharacters;
     if (delimiter || isLong || pending.split('\n', SAMPLE_LINES).length === SAMPLE_LINES) {

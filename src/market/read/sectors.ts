@@ -4,6 +4,7 @@ import type { InputFile } from './options.ts';
 import { Place, quote } from './problems.ts';
 import { readRows, textOf } from './rows.ts';
 import { unpack } from './sources.ts';
+import { readText } from './text.ts';
 
 /** Sectors by symbol, from a table with those two columns among any others. */
 export async function readSectors(file: InputFile, encoding?: string): Promise<Map<string, string>> {
@@ -11,7 +12,7 @@ export async function readSectors(file: InputFile, encoding?: string): Promise<M
   for await (const source of unpack([file])) {
     const place = new Place(source.path);
     let columns: number[] | undefined;
-    for await (const { rows, line } of readRows(source, place, encoding)) {
+    for await (const { rows, line } of readRows(readText(source, place, encoding), place)) {
       for (const [index, row] of rows.entries()) {
         if (!columns) {
           const found = [columnsFor(row, 'symbol')[0], columnsFor(row, 'sector')[0]];

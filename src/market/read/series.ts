@@ -29,6 +29,10 @@ export class FileSeries {
     this.isWanted = stockFilter(options);
   }
 
+  get count(): number {
+    return this.bySymbol.size;
+  }
+
   /** Null for a stock that is filtered out. */
   of(symbol: string): Series | null {
     if (!this.isWanted(symbol)) return null;

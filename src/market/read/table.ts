@@ -3,25 +3,27 @@ import { Columns, type Quantity } from './columns.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
 import { marksHalt, normalise, roleOf } from './headings.ts';
+import { Labels } from './labels.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { count } from './limits.ts';
 import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
 import type { TableOptions } from './options.ts';
 import { conflict, type Panel } from './panel.ts';
-import { Place, quote } from './problems.ts';
+import { Place, quote, someOf } from './problems.ts';
 import type { Log } from './report.ts';
 import { isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
 import { FileSeries, type Series } from './series.ts';
 import type { Source } from './sources.ts';
+import { readText } from './text.ts';
 import type { ValueColumn } from './wide.ts';
 
 /** Streams one table into the panel. */
 export async function readTable(source: Source, quantity: Quantity, options: TableOptions, panel: Panel, log: Log) {
   const place = new Place(source.path);
   let table: Table | undefined;
-  for await (const block of readRows(source, place, options.encoding)) {
+  for await (const block of readRows(readText(source, place, options.encoding), place)) {
     table ??= new Table(block, new Columns(findHead(block.rows, place, options), quantity, place, options), log);
-    table.read(block);
+    table.read(block, panel);
   }
   table!.finish(panel);
 }
@@ -40,6 +42,7 @@ class Table {
   private readonly series: FileSeries;
   /** One per column of values, unless the table is long. */
   private readonly seriesByColumn: (Series | null)[];
+  private readonly labels: Labels[];
   private rows = 0;
   private undated?: { rows: number; cell: string; line: number };
 
@@ -71,12 +74,14 @@ class Table {
     this.dates = new DateColumn(place, options);
     this.series = new FileSeries(this.dates, place, options);
     this.seriesByColumn = shape === 'long' ? [] : values.map((value) => this.series.of(value.symbol));
+    this.labels = shape === 'single' && !options.oneStock ? Labels.of(columns, values[0].column) : [];
   }
 
-  read({ rows, line }: Block): void {
+  read({ rows, line }: Block, panel: Panel): void {
     const start = Math.max(0, this.firstLine - line);
     this.rows += rows.length - start;
     for (let index = start; index < rows.length; index++) this.readRow(rows[index], line + index);
+    panel.expect(this.series.count, this.dates.dayCount);
   }
 
   finish(panel: Panel): void {
@@ -88,6 +93,7 @@ class Table {
         line,
       );
     }
+    this.checkLabels();
     const warn = (warning: string) => this.log.warn(warning, name);
     this.series.moveTo(panel, this.dates.resolve(warn), warn);
     this.log.files.push({ name, shape: this.layout.shape, source: this.layout.source });
@@ -140,6 +146,7 @@ class Table {
     if (!this.series.put(series, slot, value)) {
       this.refuseConflict(conflict(series.symbol, this.dates.kept[slot].text, series.values[slot], value), row, line);
     }
+    for (const labels of this.labels) labels.follow(row, value);
     if (bars) {
       const spelling = { numbers, signMarksQuote: layout.signMarksQuote };
       readBar(row, bars, value, spelling, (field, figure) => this.series.putBar(series, slot, field, figure));
@@ -171,12 +178,22 @@ class Table {
     const unknown = all.filter(
       (column) => column !== values[0].column && !roleOf(header[column]) && !/^-?\d+[.,]\d+$/.test(row[column]),
     );
-    if (shape === 'single' && unknown.length) {
+    if (shape === 'single' && unknown.length && !this.columns.options.oneStock) {
       this.columns.ask(`on line ${line}, ${problem}, unless a column holds symbols.`, 'symbol', unknown);
     }
     const remedy =
       shape === 'single' ? 'add a symbol column if they are different stocks' : 'export the whole period again';
     return this.place.refuse(`${problem}. Remove one of the rows, or ${remedy}.`, line);
+  }
+
+  private checkLabels(): void {
+    const suspects = this.labels.filter((labels) => labels.mayBeSymbols);
+    if (!suspects.length) return;
+    const [{ column, seen }] = suspects;
+    const heading = this.columns.header[column] ? quote(this.columns.header[column]) : column + 1;
+    const problem = `the column ${heading} holds ${someOf([...seen].map(quote), 3)}, which may be different stocks.`;
+    const candidates = suspects.map((labels) => labels.column);
+    this.columns.ask(problem, 'symbol', candidates, 'oneStock');
   }
 
   /** A row without a date: blank, a note, or the headings again where files were joined. */

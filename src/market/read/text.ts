@@ -43,7 +43,7 @@ export function foreignFormat(head: Bytes): string | undefined {
   return NOT_TEXT.find(([signature]) => signature.test(hex))?.[1];
 }
 
-/** A file's text, in pieces, with every line ending turned into \n. */
+/** A file's text, in pieces. */
 export async function* readText({ bytes }: Source, place: Place, encoding = 'utf-8'): AsyncGenerator<string> {
   if (!normalizeEncoding(encoding)) throw new InputError(`${quote(encoding)} is no encoding. Try gb18030 or latin1.`);
   const head = await bytes.peek(512);
@@ -64,13 +64,17 @@ export async function* readText({ bytes }: Source, place: Place, encoding = 'utf
     }
   };
 
+  for await (const chunk of bytes.until()) yield decode(chunk);
+  yield decode();
+}
+
+/** Turns every line ending into \n. */
+export async function* withNewlines(texts: AsyncIterable<string>): AsyncGenerator<string> {
   let afterReturn = false;
-  for await (const chunk of bytes.until()) {
-    const text = decode(chunk);
+  for await (const text of texts) {
     if (!text) continue;
     const fresh = afterReturn && text[0] === '\n' ? text.slice(1) : text;
     yield fresh.includes('\r') ? fresh.replace(/\r\n?/g, '\n') : fresh;
     afterReturn = text.endsWith('\r');
   }
-  yield decode();
 }

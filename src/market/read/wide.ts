@@ -105,11 +105,11 @@ function plainSymbols(columns: Columns): StockColumns | undefined {
         `${quote(header[close])} may be the close, or a stock among ${columns.listed}.`,
         'close',
         [close],
-        true,
+        'wide',
       );
     }
     if (!areTickers && moveAsOne(columns, stocks)) {
-      columns.ask(`${columns.listed} may be one stock's open, high, low and close.`, 'close', stocks, true);
+      columns.ask(`${columns.listed} may be one stock's open, high, low and close.`, 'close', stocks, 'wide');
     }
   }
   const source = notes.length ? `every column but ${someOf(notes.map((column) => header[column]))}` : 'every column';

@@ -1,4 +1,5 @@
 // Files that the user brings, by a button or a drop.
+import { proxy } from 'comlink';
 import { createSHA256 } from 'hash-wasm';
 import { sum } from '../../common/arrays.ts';
 import { messageOf } from '../../common/errors.ts';
@@ -6,8 +7,12 @@ import { checkBytes } from '../../market/read/limits.ts';
 import { data } from '../state/data.svelte.ts';
 import { library } from '../state/library.svelte.ts';
 import { defaultChoice } from '../state/link.ts';
+import type { Dataset } from '../state/storage.ts';
 import { view } from '../state/view.svelte.ts';
 import { isBundle, openBundles } from '../train/bundles.ts';
+import { explore } from '../workers/explore.ts';
+
+let added = 0;
 
 /** Returns the section that shows the outcome. */
 export async function addFiles(files: File[]): Promise<string> {
@@ -17,28 +22,39 @@ export async function addFiles(files: File[]): Promise<string> {
     data.progress = undefined;
     return 'train';
   }
+  const stop = new AbortController();
   try {
     data.progress = 0;
     checkBytes(sum(files.map(({ size }) => size)));
-    const hash = await createSHA256();
-    const copies = [];
-    for (const file of files.toSorted((a, b) => (a.name < b.name ? -1 : 1)))
-      copies.push(await copyOf(file, (bytes) => hash.update(bytes)));
-    // A file's name can be its stock's symbol, so it is part of what the files say.
-    const id = `own:${hash
-      .update(JSON.stringify(copies.map(({ name }) => name)))
-      .digest()
-      .slice(0, 12)}`;
-    const [first, ...others] = new Set(copies.map(({ name }) => name.split('/')[0]));
-    const name = others.length ? `${first} and ${others.length} more` : first;
-    await data.open(
-      view.data.data === id ? view.data : defaultChoice(id),
-      library.find(id) ?? { id, name, files: copies, options: {}, revision: 0 },
-    );
+    const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    // The worker reads the originals while they are copied, so a refusal need not wait for the copy.
+    const early = { key: `added ${++added}`, files: sorted, options: {} };
+    const onProgress = proxy((fraction: number) => void (stop.signal.aborted || (data.progress = fraction)));
+    const [fresh] = await Promise.all([
+      datasetOf(sorted, stop.signal),
+      explore((explorer) => explorer.readAhead(early, onProgress)),
+    ]);
+    const choice = defaultChoice(fresh.id);
+    const { key } = await library.sourceOf(choice, fresh);
+    await explore((explorer) => explorer.rename(early.key, key));
+    stop.abort();
+    await data.open(view.data.data === fresh.id ? view.data : choice, library.find(fresh.id) ?? fresh);
   } catch (error) {
+    stop.abort();
     [data.problem, data.progress] = [messageOf(error), undefined];
   }
   return 'data';
+}
+
+async function datasetOf(files: File[], signal: AbortSignal): Promise<Dataset> {
+  const hash = await createSHA256();
+  const copies = [];
+  for (const file of files) copies.push(await copyOf(file, (bytes) => (signal.throwIfAborted(), hash.update(bytes))));
+  // A file's name can be its stock's symbol, so it is part of what the files say.
+  hash.update(JSON.stringify(copies.map(({ name }) => name)));
+  const [first, ...others] = new Set(copies.map(({ name }) => name.split('/')[0]));
+  const name = others.length ? `${first} and ${others.length} more` : first;
+  return { id: `own:${hash.digest().slice(0, 12)}`, name, files: copies, options: {}, revision: 0 };
 }
 
 /** A chosen file is only a pointer to the disk, and stops working when the original is changed or moved. */

@@ -116,7 +116,7 @@ export function upRateChart({ symbols }: Market, { byStock }: Overview, picked: 
     ],
     layout: {
       xaxis: axis('Stocks, from fewest up days to most', { type: 'category', showticklabels: false }),
-      yaxis: { tickformat: '.0%' },
+      yaxis: { tickformat: '.1~%' },
       shapes: [guide('y', 0.5)],
       bargap: order.length > 100 ? 0 : 0.2,
     },
