@@ -30,7 +30,7 @@ export default defineConfig({
       injectRegister: 'script-defer',
       manifest: false,
       workbox: {
-        globPatterns: ['index.html', 'assets/*.{js,css,wasm,woff2,svg}'],
+        globPatterns: ['index.html', 'registerSW.js', 'assets/*.{js,css,wasm,woff2,svg}'],
         navigateFallback: null,
         skipWaiting: true,
         clientsClaim: true,

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { tick, untrack } from 'svelte';
+  import { untrack } from 'svelte';
   import { addFiles, filesOfDrop } from './data/add.ts';
   import Outline from './Outline.svelte';
   import Section from './Section.svelte';
@@ -24,8 +24,7 @@
     Object.assign(view, linked);
     if (await data.open(choice)) {
       view.page.run = run;
-      await tick();
-      if (at) goTo(at);
+      if (at) await goTo(at);
     } else if (!data.shown && (data.problem || data.asking)) {
       // The link keeps its data, and the message stays, so that the missing files can still be brought.
       const { problem, asking } = data;

@@ -1,9 +1,26 @@
 <script lang="ts">
   import { goTo, SECTIONS } from './sections.ts';
   import { data } from './state/data.svelte.ts';
+  import { writeLink } from './state/link.ts';
+  import { notifyOf } from './state/notices.svelte.ts';
   import { queue } from './state/queue.svelte.ts';
   import { theme } from './state/theme.svelte.ts';
   import { view } from './state/view.svelte.ts';
+
+  /** A section that is asked for before the first market has opened is not on the page yet. */
+  let asked = $state<string>();
+  $effect(() => {
+    if (!asked || !data.shown) return;
+    goTo(asked);
+    asked = undefined;
+  });
+
+  const link = $derived(writeLink(view));
+  let copied = $state<string>();
+  async function copyLink() {
+    await navigator.clipboard.writeText(new URL(link, location.href).href);
+    copied = link;
+  }
 
   function follow() {
     const passed = SECTIONS.filter(
@@ -24,7 +41,7 @@
         <a
           href="#at={id}"
           aria-current={view.page.at === id ? 'location' : undefined}
-          onclick={(event) => (event.preventDefault(), goTo(id))}
+          onclick={(event) => (event.preventDefault(), (asked = id))}
           {@attach view.page.at === id && keepInView}
         >
           <span>{index + 1}</span>{title}
@@ -36,6 +53,9 @@
     {#if data.shown}<p>{data.shown.market.name}</p>{/if}
     {#if queue.active.length}<p>{queue.active.length} in the queue{queue.paused ? ', paused' : ''}</p>{/if}
   </div>
+  <button class="quiet copy" onclick={() => copyLink().catch(notifyOf)}>
+    {copied === link ? 'Link copied' : 'Copy the link'}
+  </button>
   <button class="quiet" onclick={theme.toggle}>{theme.dark ? 'Light' : 'Dark'} theme</button>
 </nav>
 
@@ -73,6 +93,9 @@
     display: inline-block;
     min-width: 1.4rem;
   }
+  button {
+    display: block;
+  }
   .status {
     margin: 1.2rem 0 0.4rem 0.4rem;
     font-size: 0.78rem;
@@ -96,6 +119,7 @@
       border: 0;
     }
     span,
+    .copy,
     .status {
       display: none;
     }

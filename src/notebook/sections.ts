@@ -1,4 +1,4 @@
-import type { Component } from 'svelte';
+import { tick, type Component } from 'svelte';
 import Audit from './audit/Audit.svelte';
 import Backtest from './backtest/Backtest.svelte';
 import Compare from './compare/Compare.svelte';
@@ -37,7 +37,8 @@ export const SECTIONS: SectionEntry[] = [
   { id: 'device', title: 'This device', content: Device },
 ];
 
-export function goTo(id: string): void {
+export async function goTo(id: string): Promise<void> {
+  await tick();
   document.getElementById(id)?.scrollIntoView();
   document.getElementById(`${id}-title`)?.focus({ preventScroll: true });
 }

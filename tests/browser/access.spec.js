@@ -51,8 +51,8 @@ test.describe('after one visit', () => {
 
   test('the page trains with no network', async ({ page, context, site }) => {
     await open(page);
-    await page.waitForFunction(() => navigator.serviceWorker.controller);
-    await open(page); // now through the service worker, which keeps the site's prices too
+    const isKept = (name) => page.evaluate(async (address) => !!(await caches.match(address)), `datasets/${name}`);
+    for (const name of ['index.json', 'small.csv']) await expect.poll(() => isKept(name)).toBe(true);
     await context.setOffline(true);
     const hangUp = (request) => request.destroy();
     site.server.prependListener('request', hangUp);
@@ -66,4 +66,16 @@ test.describe('after one visit', () => {
       site.server.off('request', hangUp);
     }
   });
+});
+
+test('the copied link opens the same view', async ({ page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await open(page);
+  await page.getByLabel('One-day delay').check();
+  await button(page, 'Copy the link').click();
+  await expect(button(page, 'Link copied')).toBeVisible();
+  const other = await context.newPage();
+  await other.goto(await page.evaluate(() => navigator.clipboard.readText()));
+  await expect(other.getByLabel('One-day delay')).toBeChecked();
+  await expect(other.locator('nav')).toContainText('small');
 });

@@ -70,6 +70,16 @@ test('a market that is chosen while the page is still starting is the one that o
   await expect(page).toHaveURL(/data=site/);
 });
 
+test('a section that is asked for while the page is still starting comes into view', async ({ page }) => {
+  let start;
+  const held = new Promise((resolve) => (start = resolve));
+  await page.route('**/assets/lab-*.js', (route) => held.then(() => route.continue()));
+  await page.goto('./', { waitUntil: 'commit' });
+  await page.getByRole('link', { name: 'Backtest' }).click();
+  start();
+  await expect(page.locator('#backtest-title')).toBeInViewport();
+});
+
 test.describe('far from UTC', () => {
   test.use({ timezoneId: 'Pacific/Honolulu' });
 

@@ -105,6 +105,9 @@ test('a run, its inner view and its backtests match the command line', async ({ 
 
   await page.locator('#tokens').getByLabel('Tokens, k').fill('20');
   await expect(page.locator('#train')).toContainText('stale');
+  await button(page.locator('#train'), 'Restore them').click();
+  await expect(page.locator('#train')).not.toContainText('stale');
+  await expect(page).toHaveURL(new RegExp(`[#&]k=${QUICK.k}\\b`));
 });
 
 test('a run on WebGPU agrees with one on Wasm', async ({ page }) => {

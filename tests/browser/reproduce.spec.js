@@ -24,7 +24,7 @@ test("a claim queues what it lacks on a stand-in, and reports the command line's
   await expect(ablations.locator('[data-estimate]')).toContainText('on this device');
   await button(ablations, 'Run 12 missing').click();
   await expect(section.getByRole('group', { name: 'Queue' })).toBeVisible();
-  await expect(ablations.getByRole('button')).toHaveCount(0);
+  await expect(ablations.getByRole('button')).toHaveText(['Test it for luck']);
 
   const [craft, cc] = (await expected).rows.map(({ figures }) => figures.acc);
   await expect(ablations.locator('[data-ours]')).toContainText(
@@ -36,6 +36,11 @@ test("a claim queues what it lacks on a stand-in, and reports the command line's
   await expect(ablations).toContainText("CRAFT's ACC is clearly above each ablation's");
   for (const difference of ['CHN is a stand-in', 'our fast recipe', "k is 9 where the paper's is 150", 'over 3 seeds'])
     await expect(section.getByRole('list', { name: 'Differences in set-up' })).toContainText(difference);
+
+  await button(ablations, 'Test it for luck').click();
+  await expect(page.locator('#standings')).toContainText(fixed(cc.mean, 3));
+  await expect(page.locator('#compare-title')).toBeInViewport();
+  await expect(page).toHaveURL(/data=site%3ACHN|data=site:CHN/);
 });
 
 test("a file with the paper's credit is no stand-in, and its token use is judged without a run", async ({ page }) => {

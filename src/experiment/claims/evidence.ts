@@ -96,6 +96,8 @@ export class Evidence {
   readonly missingFacts: MissingFact[] = [];
   readonly differences = new Set<string>();
   readonly seeds: number[];
+  /** The first run that the claim rests on. */
+  first?: ClaimRun;
   private readonly hashes = new Map<string, string | undefined>();
 
   constructor(
@@ -120,6 +122,7 @@ export class Evidence {
       if (!run) this.missing.set(`${key}|${seed}`, { market, settings: { ...settings, seed } });
       return run ?? [];
     });
+    this.first ??= runs[0];
     if (ASSUMED[period]) this.differences.add(ASSUMED[period]);
     if (runs.length) this.noteDifferences(place, runs, { ...settings, k: 'k' in changes ? k : settings.k }, k);
     return runs;

@@ -1,6 +1,6 @@
 // A verdict on each of the paper's claims, from the runs and facts at hand.
 import { all, atLeast, tally, type Check, type Verdict } from './checks.ts';
-import { Evidence, indexRuns, type ClaimInputs, type MissingFact, type MissingRun } from './evidence.ts';
+import { Evidence, indexRuns, type ClaimInputs, type ClaimRun, type MissingFact, type MissingRun } from './evidence.ts';
 import { CLAIMS, type Claim, type Part } from './list.ts';
 
 export { GENERAL_RULES, type Check, type Verdict } from './checks.ts';
@@ -13,6 +13,8 @@ export interface Judgement extends Pick<Claim, 'id' | 'title' | 'paper' | 'rule'
   summary: Check[];
   /** Every check, run or not. */
   checks: Check[];
+  /** One of the runs that it rests on, unless their test scores must stay unseen. */
+  example?: Pick<ClaimRun, 'data' | 'settings'>;
   missing: MissingRun[];
   missingFacts: MissingFact[];
   /** Between the set-up of what was run and the paper's. */
@@ -26,11 +28,13 @@ export function judgeClaims(inputs: ClaimInputs): Judgement[] {
     const evidence = claim.validationOnly ? new Evidence(withSweeps, wholeIndex) : new Evidence(inputs, index);
     const parts = partsOf(evidence);
     const summaries = parts.map(summarise);
+    const { first } = evidence;
     return {
       ...claim,
       verdict: all(summaries.map((part) => part.verdict)),
       summary: summaries.filter((part) => part.verdict !== 'not run'),
       checks: parts.flatMap((part) => part.checks),
+      ...(first && !claim.validationOnly && { example: { data: first.data, settings: first.settings } }),
       missing: [...evidence.missing.values()],
       missingFacts: evidence.missingFacts,
       differences: [...evidence.differences, ...(assumes ? [assumes] : [])],

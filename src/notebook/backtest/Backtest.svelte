@@ -56,18 +56,20 @@
     disabled={free}
     bind:value={view.trading.costBps}
   />
-  <label class="check">
-    <input type="checkbox" disabled={free} bind:checked={view.trading.bothSides} /> Buys pay too
-  </label>
-  <label class="check">
-    <input
-      type="checkbox"
-      checked={view.trading.longOnly ?? longByDefault}
-      onchange={({ currentTarget: { checked } }) =>
-        (view.trading.longOnly = checked === longByDefault ? undefined : checked)}
-    /> Long-only
-  </label>
-  <label class="check"><input type="checkbox" bind:checked={view.trading.delay} /> One-day delay</label>
+  <div class="ticks">
+    <label class="check">
+      <input type="checkbox" disabled={free} bind:checked={view.trading.bothSides} /> Buys pay too
+    </label>
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={view.trading.longOnly ?? longByDefault}
+        onchange={({ currentTarget: { checked } }) =>
+          (view.trading.longOnly = checked === longByDefault ? undefined : checked)}
+      /> Long-only
+    </label>
+    <label class="check"><input type="checkbox" bind:checked={view.trading.delay} /> One-day delay</label>
+  </div>
 </div>
 <Problem of={trading.problem} />
 
@@ -77,3 +79,28 @@
   <RunHeading saved={runs.shown} />
   <Outcome run={runs.shown.run} trading={trading.value} />
 {/if}
+
+<style>
+  .ticks {
+    display: grid;
+    align-self: center;
+    font-size: 0.85rem;
+  }
+  .ticks .check {
+    min-height: 1.5rem;
+  }
+  /* The controls stay at hand beside every figure that they change. */
+  @media (min-width: 1200px) and (min-height: 600px) {
+    .controls {
+      position: sticky;
+      top: 0;
+      z-index: 4;
+      padding-block: 0.5rem;
+      box-shadow: 0 0 0 0.4rem var(--paper);
+    }
+    .controls ~ :global(*),
+    .controls ~ :global(* *) {
+      scroll-margin-top: 3.5rem;
+    }
+  }
+</style>

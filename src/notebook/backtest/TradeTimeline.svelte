@@ -2,7 +2,7 @@
   /** `dates` are the test days, and `day` the one on which the position is closed. */
   const { dates, day, delay }: { dates: string[]; day: number; delay: boolean } = $props();
 
-  const closeOf = (back: number) => (day >= back ? `Close of ${dates[day - back]}` : 'Close before the test');
+  const closeOf = (back: number) => (day >= back ? `${dates[day - back]} close` : 'The close before');
   const steps = $derived([
     ...(delay
       ? [

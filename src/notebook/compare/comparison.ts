@@ -29,8 +29,6 @@ export interface Question {
   b?: string;
 }
 
-export type Comparison = ReturnType<typeof compare>;
-
 export function compare(question: Question, runs: ComparedRun[], sweeps: ComparedRun[], uploads: Upload[]) {
   const { grounds, shown, a, b } = question;
   const placeOf = (hash: string, period: Period) => JSON.stringify([hash, periodOf(period)]);

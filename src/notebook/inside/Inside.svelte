@@ -2,8 +2,7 @@
   import { entryOf } from '../../models/catalogue.ts';
   import { data } from '../state/data.svelte.ts';
   import { runs } from '../state/runs.svelte.ts';
-  import type { SavedRun } from '../state/storage.ts';
-  import { view } from '../state/view.svelte.ts';
+  import { revisit } from '../train/revisit.ts';
   import RunHeading from '../train/RunHeading.svelte';
   import Equation from '../widgets/Equation.svelte';
   import NeedsRun from '../widgets/NeedsRun.svelte';
@@ -11,11 +10,6 @@
   import Prediction from './Prediction.svelte';
 
   const saved = $derived(runs.shown);
-
-  async function openPrices({ id, data: choice }: SavedRun) {
-    if (await data.open(choice!)) view.page.run = id;
-    else document.getElementById('data')?.scrollIntoView();
-  }
 </script>
 
 <p>
@@ -40,7 +34,7 @@
         0,
         16,
       )}.
-      {#if saved.data}<button onclick={() => openPrices(saved)}>Open them</button>{:else}Open them in the Data section.{/if}
+      {#if saved.data}<button onclick={() => revisit(saved)}>Open them</button>{:else}Open them in the Data section.{/if}
     </Notice>
   {:else}
     {#key saved.run}<Prediction {saved} shown={data.shown!} />{/key}

@@ -14,7 +14,8 @@ export function luckChart(chance: number[], acc: number): Chart {
     x,
     y,
     yref: 'paper' as const,
-    xanchor: 'left' as const,
+    // Each label stands on the side of its line that is away from the other.
+    xanchor: x < Math.max(acc, 0.53) ? ('right' as const) : ('left' as const),
     showarrow: false,
     font: { color, weight: 600 },
   });
@@ -24,12 +25,12 @@ export function luckChart(chance: number[], acc: number): Chart {
       xaxis: axis('Test accuracy', {
         tickformat: '.0%',
         hoverformat: '.1%',
-        range: [Math.min(LOW, acc - 0.01), Math.max(HIGH, acc + 0.04)],
+        range: [Math.min(LOW, acc - 0.05), Math.max(HIGH, acc + 0.04)],
       }),
       yaxis: axis('Shuffles', { range: [0, 1.3 * Math.max(...counts)] }),
       bargap: 0.05,
       shapes: [guide('x', 0.53, COLOURS.orange), { ...guide('x', acc), line: { color: COLOURS.blue, width: 3 } }],
-      annotations: [label(` CRAFT: ${percent(acc)}`, acc, 1, COLOURS.blue), label('53%', 0.53, 0.85, COLOURS.orange)],
+      annotations: [label(` CRAFT: ${percent(acc)} `, acc, 1, COLOURS.blue), label('53%', 0.53, 0.85, COLOURS.orange)],
     },
   };
 }

@@ -3,8 +3,9 @@ import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
 import { describeSettings } from '../../experiment/wording.ts';
 import { defaultChoice } from '../state/link.ts';
 import { describe } from '../state/markets.svelte.ts';
-import { queue } from '../state/queue.svelte.ts';
+import { queue, type Order } from '../state/queue.svelte.ts';
 import { runs } from '../state/runs.svelte.ts';
+import { showLive } from '../train/start.ts';
 
 export const PAIR = [
   { title: 'With the planted signal', choice: defaultChoice() },
@@ -18,13 +19,18 @@ export function pairHashes(): Promise<string[]> {
 export async function runPair(): Promise<void> {
   const hashes = await pairHashes();
   await runs.ready;
-  const missing = PAIR.filter((_, index) => !runs.findListed(hashes[index], DEFAULT_SETTINGS));
-  queue.add(
-    missing.map(({ choice }) => ({
-      label: describeSettings(DEFAULT_SETTINGS),
-      purpose: 'run',
-      data: choice,
-      settings: DEFAULT_SETTINGS,
-    })),
+  const orders = PAIR.flatMap(({ title, choice }, index): Order[] =>
+    runs.findListed(hashes[index], DEFAULT_SETTINGS)
+      ? []
+      : [
+          {
+            label: `${title}: ${describeSettings(DEFAULT_SETTINGS)}`,
+            purpose: 'run',
+            data: choice,
+            settings: DEFAULT_SETTINGS,
+          },
+        ],
   );
+  const planted = queue.add(orders).find(({ saved }) => saved.data.signal > 0);
+  if (planted) showLive(planted, hashes[0]);
 }

@@ -77,11 +77,16 @@
     if (!playing && day === dates.length - 1) view.page.mapDate = dates[least];
     playing = !playing;
   }
+  function holdOutOfView(element: HTMLElement) {
+    const observer = new IntersectionObserver((entries) => (playing &&= entries.at(-1)!.isIntersecting));
+    observer.observe(element);
+    return () => observer.disconnect();
+  }
   const frame = $derived(map.value);
   const found = $derived(structure.value);
 </script>
 
-<div id="map" class="stack">
+<div id="map" class="stack" {@attach holdOutOfView}>
   <div class="controls">
     <button class="play" onclick={play}>{playing ? 'Hold' : 'Play'}</button>
     <Slider

@@ -1,11 +1,21 @@
 <script lang="ts">
   import RunMissing from '../compare/RunMissing.svelte';
+  import { goTo } from '../sections.ts';
+  import { runs } from '../state/runs.svelte.ts';
+  import { canRevisit, revisit } from '../train/revisit.ts';
   import Verdict from './Verdict.svelte';
   import type { Ruling } from './verdicts.ts';
 
   const { claim }: { claim: Ruling } = $props();
   const checks = $derived(claim.checks.filter(({ verdict }) => verdict !== 'not run'));
+  const example = $derived(claim.example && runs.findListed(claim.example.data.hash, claim.example.settings));
   let open = $state(false);
+
+  /** A market and period that the line above has named is not named again. */
+  function shortened(label: string, above = ''): string {
+    const place = label.slice(0, label.indexOf(': ') + 1);
+    return above.startsWith(place) ? label.slice(place.length).trim() : label;
+  }
 </script>
 
 <article data-claim={claim.id} aria-label={claim.title}>
@@ -21,7 +31,7 @@
     <span class="side">Ours</span>
     {#each claim.summary as { label, ours, spread }, index (index)}
       <p>
-        <span class="soft">{label}:</span>
+        <span class="soft">{shortened(label, claim.summary[index - 1]?.label)}:</span>
         {ours}
         {#if spread}<span class="soft">({spread})</span>{/if}
       </p>
@@ -31,6 +41,9 @@
   </div>
   <div class="action">
     {#if claim.wanted.length}<RunMissing wanted={claim.wanted} />{/if}
+    {#if example && canRevisit(example)}
+      <button onclick={async () => (await revisit(example)) && goTo('compare')}>Test it for luck</button>
+    {/if}
     {#if claim.absent.length}<p class="soft">Needs {claim.absent.join(', ')}</p>{/if}
     {#if claim.obstacles.length}<p class="soft">Part is beyond these prices</p>{/if}
   </div>

@@ -12,6 +12,7 @@ class Library {
   private served = $state.raw<ServedFile[]>([]);
   private stored = $state.raw<Dataset[]>([]);
   private readonly fetched: Record<string, File> = {};
+  private readonly addresses = [SERVED_LIST];
   readonly ready = this.refresh();
 
   /** All but the simulated market. */
@@ -22,6 +23,13 @@ class Library {
     }),
     ...this.stored.filter((dataset) => dataset.files),
   ]);
+
+  constructor() {
+    // On a first visit, what is fetched before the service worker starts would be missing offline.
+    navigator.serviceWorker?.addEventListener('controllerchange', () => {
+      for (const address of this.addresses) fetch(address).catch(() => {});
+    });
+  }
 
   find(id: string): Dataset | undefined {
     return this.datasets.find((dataset) => dataset.id === id);
@@ -70,7 +78,9 @@ class Library {
 
   private async fetch(name: string): Promise<File> {
     if (this.fetched[name]) return this.fetched[name];
-    const response = await fetch(`datasets/${encodeURIComponent(name)}`).catch(() => undefined);
+    const address = `datasets/${encodeURIComponent(name)}`;
+    this.addresses.push(address);
+    const response = await fetch(address).catch(() => undefined);
     if (!response?.ok)
       throw new InputError(
         `This site did not send ${name} (${response?.status ?? 'no connection'}). Try again, or drop the file here.`,

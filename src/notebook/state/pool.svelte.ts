@@ -50,8 +50,10 @@ class Pool {
     if (this.choice === choice) [this.backend, this.problem] = [backend, problem];
   }
 
-  async calibrate(): Promise<void> {
+  /** From the newest telling run among these, or else from a moment's timing. */
+  async calibrate(madeHere: Run[]): Promise<void> {
     const { backend } = this;
+    for (const run of madeHere) if (!this.gflops) this.learnFrom(run);
     if (!backend || this.gflops || this.calibrating) return;
     this.calibrating = true;
     const speed = await this.borrow((thread) =>

@@ -18,6 +18,8 @@ class Runs {
     this.listed.find(({ id }) => id === view.page.run) ??
       this.listed.find(({ run }) => run.data.hash === data.shown?.hash),
   );
+  /** Not those from bundles, whose timings are another device's. */
+  readonly madeHere = $derived(this.all.filter(({ id, run }) => id.endsWith(run.backend.name)).map(({ run }) => run));
   private readonly byIdentity = $derived(
     Object.fromEntries(this.all.toReversed().map((saved) => [identitiesOf(saved.run).own, saved])),
   );

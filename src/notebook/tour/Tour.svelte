@@ -5,6 +5,8 @@
   import { STEPS } from './steps.ts';
 
   let index = $state<number>();
+  /** The card keeps clear of a figure in the right-hand column. */
+  let isLeft = $state(false);
   let opener: HTMLElement;
   const step = $derived(index === undefined ? undefined : STEPS[index]);
 
@@ -23,6 +25,7 @@
       if (!target?.offsetHeight) target = document.getElementById(step.section);
       target?.classList.add('toured');
       target?.scrollIntoView();
+      isLeft = !!target && target.getBoundingClientRect().left > innerWidth / 2;
     });
     return () => {
       cancelAnimationFrame(frame);
@@ -50,7 +53,7 @@
 
 {#if step && index !== undefined}
   <div
-    class="card"
+    class={['card', { left: isLeft }]}
     role="dialog"
     aria-label="Tour"
     tabindex="-1"
@@ -84,6 +87,10 @@
     background: var(--field);
     box-shadow: 0 8px 30px #0004;
     outline: none;
+  }
+  .left {
+    right: auto;
+    left: 1rem;
   }
   b {
     font: 700 1.25rem var(--serif);

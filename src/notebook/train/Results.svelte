@@ -11,7 +11,7 @@
   import Notice from '../widgets/Notice.svelte';
   import { saveCsv, saveFile } from '../widgets/save.ts';
   import Stats from '../widgets/Stats.svelte';
-  import { saveBundle } from './bundles.ts';
+  import { saveBundle, titleOf } from './bundles.ts';
   import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
   import { reportOf } from './report.ts';
   import { verdictOf } from './verdict.ts';
@@ -20,7 +20,7 @@
   const { run } = $derived(saved);
   const { test, training } = $derived(run);
   const source = $derived(provenance(run.data));
-  const title = $derived(`${run.data.name} ${saved.name}`);
+  const title = $derived(titleOf(saved));
 
   const calls = $derived(callsOf(test));
   const confusion = $derived(confusionOf(calls));

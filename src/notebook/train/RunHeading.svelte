@@ -6,12 +6,17 @@
   import { data } from '../state/data.svelte.ts';
   import type { SavedRun } from '../state/storage.ts';
   import { attempt, view } from '../state/view.svelte.ts';
+  import { canRevisit, revisit } from './revisit.ts';
 
   const { saved }: { saved: SavedRun } = $props();
   const { run } = $derived(saved);
   const current = $derived(
     attempt(() => identityOf(data.shown!.hash, parseSettings({ ...view.settings, seed: run.settings.seed }))).value,
   );
+
+  async function restore() {
+    if (await revisit(saved)) Object.assign(view.settings, run.settings);
+  }
 </script>
 
 <div class="row">
@@ -20,5 +25,6 @@
   <span class={['tag', { warn: run.data.simulated }]}>{provenance(run.data)}</span>
   {#if current !== identityOf(run.data.hash, run.settings)}
     <span class="tag bad">stale: the data or settings have changed</span>
+    {#if canRevisit(saved)}<button class="quiet" onclick={restore}>Restore them</button>{/if}
   {/if}
 </div>

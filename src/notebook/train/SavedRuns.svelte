@@ -21,7 +21,7 @@
       { name: 'Run' },
       { name: 'Prices' },
       ...['ACC', 'Always up', 'MCC'].map((name) => ({ name, format: digits(4) })),
-      { name: 'ASR', format: digits(2) },
+      { name: 'ASR', format: (value: number | null) => (value === null ? 'no trades' : fixed(value, 2)) },
       { name: 'RMDD', format: (value: number | null) => percent(value) },
     ],
     rows: listed.map(({ name, run }) => {
@@ -76,10 +76,16 @@
 </div>
 
 <style>
+  :global(td):has(> .name) {
+    width: 100%;
+  }
   .name {
     display: flex;
     gap: 0.3rem;
-    align-items: center;
+    align-items: baseline;
+  }
+  input[type='radio'] {
+    align-self: center;
   }
   input[type='text'] {
     flex: 1;

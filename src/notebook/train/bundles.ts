@@ -11,9 +11,14 @@ import { saveFile } from '../widgets/save.ts';
 const MOST_NAMED = 3;
 const AT_ONCE = 16;
 
+/** A run's name, with its market's unless that is there already. */
+export function titleOf({ name, run }: SavedRun): string {
+  return name.startsWith(run.data.name) ? name : `${run.data.name} ${name}`;
+}
+
 export async function saveBundle(saved: SavedRun): Promise<void> {
   saveFile(
-    `${saved.run.data.name} ${saved.name}`,
+    titleOf(saved),
     BUNDLE_EXTENSION,
     await writeBundle({ name: saved.name, purpose: saved.purpose, run: await runs.withFits(saved) }),
   );

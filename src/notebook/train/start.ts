@@ -18,6 +18,11 @@ export function startRuns(): Job[] {
   const jobs = queue.add(
     plannedRuns().map((settings) => ({ label: describeSettings(settings), purpose: 'run', data: choice, settings })),
   );
-  for (const job of jobs) job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
+  for (const job of jobs) showLive(job, hash);
   return jobs;
+}
+
+/** Draws a job's loss as it runs, and shows its result if its market is still the one on show. */
+export function showLive(job: Job, hash: string): void {
+  job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
 }

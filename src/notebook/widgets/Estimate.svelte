@@ -2,6 +2,7 @@
   import { duration } from '../../common/format.ts';
   import { pool } from '../state/pool.svelte.ts';
   import { queue } from '../state/queue.svelte.ts';
+  import { runs } from '../state/runs.svelte.ts';
 
   /** In floating-point operations. */
   const { work }: { work: number | undefined } = $props();
@@ -15,7 +16,7 @@
     return () => observer.disconnect();
   };
   $effect(() => {
-    if (seen && !queue.active.length) pool.calibrate();
+    if (seen && runs.loaded && !queue.active.length) pool.calibrate(runs.madeHere);
   });
 </script>
 

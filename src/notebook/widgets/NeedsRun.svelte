@@ -1,9 +1,12 @@
 <script lang="ts">
   import { queue } from '../state/queue.svelte.ts';
   import { notifyOf } from '../state/notices.svelte.ts';
+  import { runs } from '../state/runs.svelte.ts';
+  import { view } from '../state/view.svelte.ts';
   import { startRuns } from '../train/start.ts';
   import Notice from './Notice.svelte';
 
+  const latest = $derived(runs.listed.at(0));
   const start = async () => startRuns();
 </script>
 
@@ -12,5 +15,8 @@
     This fills in when the run ends.
   {:else}
     This needs a finished run. <button onclick={() => start().catch(notifyOf)}>Run one now</button>
+    {#if latest}<button onclick={() => (view.page.run = latest.id)}>
+        Show the latest, on {latest.run.data.name}
+      </button>{/if}
   {/if}
 </Notice>
