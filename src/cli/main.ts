@@ -1,4 +1,5 @@
 import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
 import { isInputError } from '../common/errors.ts';
 import { addAuditCommand } from './audit.ts';
 import { addCompareCommand } from './compare.ts';
@@ -16,6 +17,7 @@ const BAD_INPUT = 2;
 
 const program = new Command('craft-lab')
   .description('CRAFT, a method for predicting daily stock moves: from prices to a backtest.')
+  .version(version)
   .exitOverride();
 
 addServeCommand(program);

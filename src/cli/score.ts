@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { fixed, percent, whole } from '../common/format.ts';
+import { fixed, percent, sharpe, whole } from '../common/format.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
@@ -38,7 +38,7 @@ export function addScoreCommand(program: Command): void {
 
 export function printMetrics(label: string, { dates }: Forecast, trading: Trading, metrics: Metrics): void {
   const returns = ({ asr, rmdd, totalReturn }: Metrics['market']) => [
-    fixed(asr, 3),
+    sharpe({ asr, rmdd }, 3),
     percent(rmdd, 2),
     percent(totalReturn, 2),
   ];

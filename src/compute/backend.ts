@@ -1,4 +1,4 @@
-import { findGpu } from '#host';
+import { findGpu, GPU_NEEDS } from '#host';
 import { InputError, messageOf } from '../common/errors.ts';
 import { installKernels, type Kernels } from './kernels.ts';
 import { replaceStockMatMul } from './ops/mat-mul.ts';
@@ -34,7 +34,9 @@ export async function selectBackend(choice: BackendChoice): Promise<Backend> {
   };
   const without = (problem: string) => {
     if (choice === 'auto') return onWasm(`Chosen because ${problem}.`);
-    throw new InputError(`WebGPU cannot be used because ${problem}. Choose the Wasm backend.`);
+    throw new InputError(
+      `WebGPU cannot be used because ${problem}. Choose the Wasm backend. WebGPU needs ${GPU_NEEDS}.`,
+    );
   };
   if (choice === 'wasm') return onWasm('You chose it.');
 
@@ -65,7 +67,7 @@ async function findAdapter(): Promise<Found> {
   const gpu = await findGpu();
   if (!gpu) return { problem: 'WebGPU is not available here' };
   const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
-  if (!adapter) return { problem: 'WebGPU found no adapter' };
+  if (!adapter) return { problem: 'no GPU adapter was found' };
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
   const label = description || `${vendor} ${architecture}`.trim() || 'an unnamed GPU';
   return { adapter, label, software: isFallbackAdapter || architecture === 'swiftshader' };

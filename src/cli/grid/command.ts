@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isInputError, messageOf } from '../../common/errors.ts';
-import { fixed, percent } from '../../common/format.ts';
+import { fixed, percent, sharpe } from '../../common/format.ts';
 import type { BackendChoice } from '../../compute/backend.ts';
 import { measure } from '../../evaluation/metrics.ts';
 import type { Run } from '../../experiment/record.ts';
@@ -101,7 +101,9 @@ function report(outcomes: Map<Job, Outcome>, results: Results, { json }: Flags):
       key,
       status,
       validation ? fixed(validation.acc, 4) : '',
-      ...(acc === undefined ? ['', '', '', ''] : [fixed(acc, 4), fixed(mcc, 4), fixed(asr, 3), percent(rmdd, 2)]),
+      ...(acc === undefined
+        ? ['', '', '', '']
+        : [fixed(acc, 4), fixed(mcc, 4), sharpe({ asr, rmdd }, 3), percent(rmdd, 2)]),
       label,
     ]),
   ]);

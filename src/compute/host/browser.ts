@@ -11,3 +11,5 @@ export function enableRelaxedSimd(): void {
 export async function findGpu(): Promise<GPU | undefined> {
   return navigator.gpu;
 }
+
+export const GPU_NEEDS = 'a browser that has it, a GPU, and a page from https or localhost';

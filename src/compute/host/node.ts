@@ -28,6 +28,8 @@ function hasVulkanDriver(): boolean {
     .some((folder) => existsSync(join(folder, 'vulkan/icd.d')) && readdirSync(join(folder, 'vulkan/icd.d')).length);
 }
 
+export const GPU_NEEDS = "the package webgpu, a GPU's driver and, on Linux, Vulkan's loader (libvulkan1)";
+
 /** WebGPU from Dawn, if that optional package is installed and loads on this system. */
 export async function findGpu(): Promise<GPU | undefined> {
   if (process.platform === 'linux' && !hasVulkanDriver()) return undefined;

@@ -1,5 +1,5 @@
 // A run as one HTML file that needs nothing else: no script, no font and no request.
-import { fixed, percent } from '../../common/format.ts';
+import { fixed, percent, sharpe } from '../../common/format.ts';
 import { escapeMarkup } from '../../common/markup.ts';
 import { backtest, type Trading } from '../../evaluation/backtest.ts';
 import { callsOf } from '../../evaluation/forecast.ts';
@@ -23,7 +23,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
   const table = (header: string[], rows: string[][]) =>
     tableToHtml({ columns: header.map((name) => ({ name })), rows });
   const returns = ({ asr, rmdd, totalReturn }: typeof metrics.market) => [
-    fixed(asr, 2),
+    sharpe({ asr, rmdd }, 2),
     percent(rmdd),
     percent(totalReturn),
   ];
