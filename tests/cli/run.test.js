@@ -44,6 +44,14 @@ describe('run', () => {
     expect(run).toMatchObject({ asr: null, validationLoss: null, meanSquaredDistance: null, stockDaysPerSecond: null });
   });
 
+  test('says so when the backtest makes no trades, and only then', async () => {
+    const shown = async (...flags) => (await cli('run', prices, ...quick({ model: 'momentum' }), ...flags)).stdout;
+    expect(await shown('--gate', '1')).toMatch(/no trades/);
+    const trading = await shown('--rule', 'rank');
+    expect(trading).toMatch(/ASR/);
+    expect(trading).not.toMatch(/no trades/);
+  });
+
   test('predicts the same on 1, 2 and 3 threads', async () => {
     const wide = writePrices(
       cutMarket(simulateMarket({ seed: 1, signal: 0.4 }), { from: '2023-08-01', to: '2024-03-31' }),
@@ -123,6 +131,11 @@ test('every command has help', async () => {
   expect(names).toEqual(expect.arrayContaining(['serve', 'run', 'grid', 'score', 'neighbours', 'import']));
   for (const name of names)
     expect(await cli(name, '--help')).toMatchObject({ code: 0, stdout: expect.stringContaining(`craft-lab ${name}`) });
+});
+
+test("--version gives the package's version", async () => {
+  const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+  expect(await cli('--version')).toMatchObject({ code: 0, stdout: `${version}\n` });
 });
 
 describe('bad input exits with 2 and names the cause', () => {
