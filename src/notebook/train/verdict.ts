@@ -11,7 +11,9 @@ export function verdictOf(forecast: Forecast): string {
   const days = daysOf(forecast, PAPER_TRADING);
   const gain = accuracy(pooled(days)) - upRate(pooled(days));
   if (!gain) return 'It is exactly as accurate as always saying "up".';
-  const finding = `It is ${fixed(100 * Math.abs(gain), 1)} points ${gain > 0 ? 'more' : 'less'} accurate than always saying "up"`;
+  const points = 100 * Math.abs(gain);
+  const gap = points < 0.1 ? 'under 0.1' : fixed(points, 1);
+  const finding = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than always saying "up"`;
 
   const alwaysUp = days.map(({ tp, tn, fp, fn }) => ({ tp: tp + fn, fp: fp + tn, tn: 0, fn: 0 }));
   const test = differenceTest(lossDifferences(days, alwaysUp));

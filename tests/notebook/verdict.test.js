@@ -1,0 +1,25 @@
+import { expect, test } from 'vitest';
+import { verdictOf } from '../../src/notebook/train/verdict.ts';
+
+/** 10,000 invented moves, up and down by turns. The calls are "up", but for the first `right` falls and `wrong` rises. */
+function forecastWith({ right = 0, wrong = 0 }) {
+  const cells = (value) => Float64Array.from({ length: 10_000 }, (_, cell) => value(cell));
+  const everywhere = new Uint8Array(10_000).fill(1);
+  return {
+    dates: Array.from({ length: 100 }, (_, day) => new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10)),
+    symbols: Array.from({ length: 100 }, (_, stock) => `S${stock}`),
+    returns: cells((cell) => (cell % 2 ? -0.01 : 0.01)),
+    probabilities: cells((cell) => (cell < 2 * (cell % 2 ? right : wrong) ? 0.45 : 0.55)),
+    tradable: everywhere,
+    active: everywhere,
+  };
+}
+
+test.each([
+  [{}, 'It is exactly as accurate'],
+  [{ right: 2 }, 'It is under 0.1 points more accurate'],
+  [{ wrong: 2 }, 'It is under 0.1 points less accurate'],
+  [{ right: 150 }, 'It is 1.5 points more accurate'],
+])('the gap to always-up of %o is put as "%s"', (calls, words) => {
+  expect(verdictOf(forecastWith(calls))).toContain(words);
+});
