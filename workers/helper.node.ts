@@ -1,6 +1,6 @@
-import { expose } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { parentPort } from 'node:worker_threads';
+import { exposeWithErrorCodes } from '../src/common/expose.ts';
 import { Helper } from '../src/training/helper.ts';
 
-expose(new Helper(), nodeEndpoint(parentPort!));
+exposeWithErrorCodes(new Helper(), nodeEndpoint(parentPort!));

@@ -1,5 +1,5 @@
 // Every worker of the page runs this one script, so that it is fetched and compiled once. Its name is its role.
-import { expose } from 'comlink';
+import { exposeWithErrorCodes } from '../src/common/expose.ts';
 import { Explorer } from '../src/experiment/explore/explorer.ts';
 import { Referee } from '../src/notebook/compare/referee.ts';
 import { Trainer } from '../src/notebook/workers/trainer.ts';
@@ -9,4 +9,4 @@ const ROLES = { explorer: Explorer, trainer: Trainer, helper: Helper, referee: R
 
 export type Role = keyof typeof ROLES;
 
-expose(new ROLES[self.name as Role]());
+exposeWithErrorCodes(new ROLES[self.name as Role]());

@@ -1,10 +1,10 @@
 import { InputError } from '../common/errors.ts';
+import { quote, someOf } from '../common/words.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { embed, type EmbeddingSettings } from '../features/embeddings.ts';
 import { neighboursOf } from '../features/neighbours.ts';
 import { History } from '../market/history.ts';
 import { lastDayUntil, type Market } from '../market/market.ts';
-import { quote, someOf } from '../market/read/problems.ts';
 
 export interface Neighbourhood {
   symbol: string;

@@ -1,11 +1,10 @@
 // Applies a saved run to the newest prices. Nothing is fitted again.
 import { InputError } from '../common/errors.ts';
+import { count, someOf } from '../common/words.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { byStock } from '../evaluation/breakdown.ts';
 import { callsOf } from '../evaluation/forecast.ts';
 import type { Market } from '../market/market.ts';
-import { count } from '../market/read/limits.ts';
-import { someOf } from '../market/read/problems.ts';
 import { locateSplit } from '../market/split.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study } from '../models/study.ts';

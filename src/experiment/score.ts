@@ -1,10 +1,9 @@
 import { InputError } from '../common/errors.ts';
+import { count, someOf } from '../common/words.ts';
 import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { PredictionRow } from '../market/read/index.ts';
-import { count } from '../market/read/limits.ts';
-import { someOf } from '../market/read/problems.ts';
 
 /** Lays anyone's predictions beside the prices, over the days that they cover. `notes` says what was left out. */
 export function forecastFromRows(market: Market, rows: PredictionRow[], warmUp: number) {

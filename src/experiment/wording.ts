@@ -1,6 +1,6 @@
 // Sentences that the page, the terminal and reports share.
+import { count } from '../common/words.ts';
 import type { Trading } from '../evaluation/backtest.ts';
-import { count } from '../market/read/limits.ts';
 import { regimeOf, REGIMES } from '../market/split.ts';
 import { entryOf } from '../models/catalogue.ts';
 import type { Progress } from './run.ts';

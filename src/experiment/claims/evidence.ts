@@ -1,6 +1,6 @@
 // The runs and facts at hand, as one claim sees them. Whatever the claim asks for and does not get is recorded.
+import { count } from '../../common/words.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
-import { count } from '../../market/read/limits.ts';
 import { DATE_PRESETS, periodOf, REGIMES, type DatePreset, type Regime } from '../../market/split.ts';
 import { entryOf, MODEL_NAMES, type ModelName } from '../../models/catalogue.ts';
 import { describeVariant } from '../compare/rows.ts';

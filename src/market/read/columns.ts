@@ -1,9 +1,10 @@
 import { range } from '../../common/arrays.ts';
+import { quote, someOf } from '../../common/words.ts';
 import type { Head } from './header.ts';
 import { columnNamed, columnsFor, roleOf, type Role } from './headings.ts';
 import { isMissing, isNumber } from './numbers.ts';
 import type { TableOptions } from './options.ts';
-import { quote, someOf, type Choice, type Place } from './problems.ts';
+import { type Choice, type Place } from './problems.ts';
 import { textOf, type Row } from './rows.ts';
 
 export type Quantity = 'close' | 'probability';

@@ -1,6 +1,7 @@
+import { quote } from '../../common/words.ts';
 import { checkGrid, LIMITS } from './limits.ts';
 import { inDateRange, type DateOrder, type TableOptions } from './options.ts';
-import { quote, type Place } from './problems.ts';
+import { type Place } from './problems.ts';
 import { detached } from './rows.ts';
 import { DAY_MS, parseStamp, type Stamp } from './stamp.ts';
 

@@ -1,9 +1,9 @@
 import { InputError } from '../../common/errors.ts';
-import { count } from './limits.ts';
+import { count, someOf } from '../../common/words.ts';
 import { Lookout } from './lookout.ts';
 import { stockFilter, type InputFile, type ReadOptions } from './options.ts';
 import { Panel } from './panel.ts';
-import { NoTable, someOf } from './problems.ts';
+import { NoTable } from './problems.ts';
 import { isUnusedQlibPart, QlibFolder } from './qlib.ts';
 import { Log } from './report.ts';
 import { Skim } from './skim.ts';

@@ -1,7 +1,8 @@
+import { quote, someOf } from '../../common/words.ts';
 import { columnNamed, columnsFor, roleOf } from './headings.ts';
 import { isNumber } from './numbers.ts';
 import type { TableOptions } from './options.ts';
-import { NoTable, quote, someOf, type Place } from './problems.ts';
+import { NoTable, type Place } from './problems.ts';
 import { isBlank, textOf, type Row } from './rows.ts';
 import { parseStamp } from './stamp.ts';
 

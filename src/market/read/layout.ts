@@ -1,7 +1,7 @@
+import { quote } from '../../common/words.ts';
 import { findBarColumns } from './bars.ts';
 import type { Columns } from './columns.ts';
 import { columnsFor, roleOf, signMarksQuote } from './headings.ts';
-import { quote } from './problems.ts';
 import { stem } from './sources.ts';
 import { findStockColumns, type ValueColumn } from './wide.ts';
 

@@ -1,4 +1,5 @@
 import { InputError, isInputError } from '../../common/errors.ts';
+import { count } from '../../common/words.ts';
 
 export const LIMITS = {
   /** Of all files together, after unpacking. */
@@ -15,10 +16,6 @@ class OverLimit extends InputError {}
 /** For a trial reading: lets every fault of the input pass, but for a limit. */
 export function onlyOverLimit(error: unknown): void {
   if (error instanceof OverLimit || !isInputError(error)) throw error;
-}
-
-export function count(value: number, noun: string): string {
-  return `${value.toLocaleString('en-US')} ${noun}${value === 1 ? '' : 's'}`;
 }
 
 export function checkBytes(bytes: number, doubt = ''): void {

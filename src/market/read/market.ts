@@ -1,10 +1,10 @@
 import { InputError } from '../../common/errors.ts';
+import { count, quote, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { readPanel, type OnProgress } from './files.ts';
-import { count } from './limits.ts';
 import { stockFilter, type InputFile, type ReadOptions } from './options.ts';
 import type { Panel } from './panel.ts';
-import { Ambiguity, quote, someOf, type Question } from './problems.ts';
+import { Ambiguity, type Question } from './problems.ts';
 import { Log, makeReport, type ReadReport } from './report.ts';
 import { readSectors } from './sectors.ts';
 import { stem } from './sources.ts';

@@ -1,5 +1,6 @@
+import { quote } from '../../common/words.ts';
 import type { DecimalMark } from './options.ts';
-import { quote, type Place } from './problems.ts';
+import { type Place } from './problems.ts';
 import { textOf, type Row } from './rows.ts';
 
 const MISSING = /^(|[-–—.?]+|n\.?\/?a\.?|n\/d|nan|nat|null|none|nil|<na>|\\n|[+-]?inf(inity)?|#[^#]+)$/i;

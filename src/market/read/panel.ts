@@ -1,8 +1,8 @@
 import { InputError } from '../../common/errors.ts';
+import { quote } from '../../common/words.ts';
 import type { Bars } from './bars.ts';
 import { BAR_FIELDS, type BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
-import { quote } from './problems.ts';
 
 const NONE = new Float64Array(0);
 

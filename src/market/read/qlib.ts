@@ -1,10 +1,11 @@
 import { InputError } from '../../common/errors.ts';
+import { quote, someOf } from '../../common/words.ts';
 import { plausible, type Bars } from './bars.ts';
 import { collect, type Bytes } from './bytes.ts';
 import { BAR_FIELDS } from './headings.ts';
 import { inDateRange, stockFilter, type ReadOptions } from './options.ts';
 import type { Panel } from './panel.ts';
-import { Place, quote, someOf } from './problems.ts';
+import { Place } from './problems.ts';
 import type { Log } from './report.ts';
 import type { Source } from './sources.ts';
 import { isIsoDate } from './stamp.ts';

@@ -1,7 +1,6 @@
+import { count, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { weekday } from './dates.ts';
-import { count } from './limits.ts';
-import { someOf } from './problems.ts';
 import { DAY_MS } from './stamp.ts';
 
 /** How many there are of something, and the first thousand of them. */

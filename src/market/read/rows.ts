@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { unguard } from '../../common/csv.ts';
-import { count, LIMITS } from './limits.ts';
+import { count } from '../../common/words.ts';
+import { LIMITS } from './limits.ts';
 import { NoTable, type Place } from './problems.ts';
 import { withNewlines } from './text.ts';
 

@@ -1,7 +1,8 @@
+import { quote } from '../../common/words.ts';
 import { columnsFor } from './headings.ts';
 import { isMissing } from './numbers.ts';
 import type { InputFile } from './options.ts';
-import { Place, quote } from './problems.ts';
+import { Place } from './problems.ts';
 import { readRows, textOf } from './rows.ts';
 import { unpack } from './sources.ts';
 import { readText } from './text.ts';

@@ -1,10 +1,11 @@
+import { someOf } from '../../common/words.ts';
 import type { Bars } from './bars.ts';
 import { INTRADAY, type DateColumn } from './dates.ts';
 import type { BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
 import { inDateRange, stockFilter, type TableOptions } from './options.ts';
 import { agree, conflict, grown, roomIn, type Panel } from './panel.ts';
-import { someOf, type Place } from './problems.ts';
+import { type Place } from './problems.ts';
 import { detached, textOf } from './rows.ts';
 
 /** One stock's values, by the slots of the file's DateColumn. */

@@ -1,3 +1,4 @@
+import { count, quote, someOf } from '../../common/words.ts';
 import { readBar } from './bars.ts';
 import { Columns, type Quantity } from './columns.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
@@ -5,11 +6,10 @@ import { findHead } from './header.ts';
 import { marksHalt, normalise, roleOf } from './headings.ts';
 import { Labels } from './labels.ts';
 import { findLayout, type Layout } from './layout.ts';
-import { count } from './limits.ts';
 import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
 import type { TableOptions } from './options.ts';
 import { conflict, type Panel } from './panel.ts';
-import { Place, quote, someOf } from './problems.ts';
+import { Place } from './problems.ts';
 import type { Log } from './report.ts';
 import { isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
 import { FileSeries, type Series } from './series.ts';

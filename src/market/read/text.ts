@@ -1,7 +1,8 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
 import { InputError } from '../../common/errors.ts';
+import { quote } from '../../common/words.ts';
 import type { Bytes } from './bytes.ts';
-import { quote, type Place } from './problems.ts';
+import { type Place } from './problems.ts';
 import type { Source } from './sources.ts';
 
 /** What people bring by mistake, known by its first bytes in hexadecimal. */

@@ -1,9 +1,9 @@
 import { range } from '../../common/arrays.ts';
+import { quote, someOf } from '../../common/words.ts';
 import { findBarColumns, type BarColumns } from './bars.ts';
 import { isTickerLike, type Columns } from './columns.ts';
 import { columnsFor, namesFigure, normalise, roleOf, splitHeading } from './headings.ts';
 import { findDecimalMark, NumberReader } from './numbers.ts';
-import { quote, someOf } from './problems.ts';
 import { textOf, type Row } from './rows.ts';
 
 export interface ValueColumn {

@@ -1,9 +1,9 @@
 import { md5 } from 'hash-wasm';
 import * as v from 'valibot';
 import { InputError, isInputError } from '../../common/errors.ts';
+import { someOf } from '../../common/words.ts';
 import { collect, type Bytes } from '../read/bytes.ts';
 import { LIMITS } from '../read/limits.ts';
-import { someOf } from '../read/problems.ts';
 import { stem, unpack } from '../read/sources.ts';
 import { PAPER_MARKETS, recordLink, type PaperMarket } from './record.ts';
 import { Failure, fetchBytes, withRetries, type RequestOptions } from './request.ts';

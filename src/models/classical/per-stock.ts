@@ -1,8 +1,7 @@
 // Models that treat each stock as a series of its own. The series holds only the days on which the stock has a price:
 // carrying one over a halt would add returns of exactly 0, and a variance fitted to those collapses.
+import { count, someOf } from '../../common/words.ts';
 import type { History } from '../../market/history.ts';
-import { count } from '../../market/read/limits.ts';
-import { someOf } from '../../market/read/problems.ts';
 import type { Study } from '../study.ts';
 
 const LEAST_TRAINING_DAYS = 60;

@@ -1,5 +1,5 @@
 // The five smoothers over a whole market. Each gives [T, N] prices, laid out like `History.carried`.
-import { count } from '../../market/read/limits.ts';
+import { count } from '../../common/words.ts';
 import { fitStocks, mapStocks } from '../classical/per-stock.ts';
 import type { Study } from '../study.ts';
 import {
