@@ -65,9 +65,9 @@ test.each(['webgpu', 'wasm'])(
       await kernels().pace();
       tf.backend().device.destroy();
     };
-    await expect(runExperiment(smallMarket(), settings, { backend: 'webgpu', onCheckpoint })).rejects.toThrow(
-      /^The GPU failed/,
-    );
+    await expect(runExperiment(smallMarket(), settings, { backend: 'webgpu', onCheckpoint })).rejects.toMatchObject({
+      code: 'gpu-failed',
+    });
     expect(checkpoints).toHaveLength(2);
 
     const resumed = await runExperiment(smallMarket(), settings, { backend, resume: checkpoints[1] });

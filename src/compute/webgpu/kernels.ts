@@ -1,5 +1,5 @@
 import { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
-import { messageOf } from '../../common/errors.ts';
+import { GpuError, messageOf } from '../../common/errors.ts';
 import type { Kernels } from '../kernels.ts';
 import * as tf from '../tf.ts';
 import { attention, attentionGradient } from './attention.ts';
@@ -46,7 +46,7 @@ export function webgpuKernels(device: GPUDevice, info: GPUAdapterInfo, software:
         return values as Values;
       } catch (cause) {
         device.destroy(); // its state is unknown, so the next run opens a new one
-        throw new Error(`The GPU failed (${messageOf(cause)}). Run again, or choose the Wasm backend.`, { cause });
+        throw new GpuError(`The GPU failed (${messageOf(cause)}). Run again, or use the Wasm backend.`, { cause });
       }
     },
     accumulate: (...args) => accumulate(gpu, ...args),
