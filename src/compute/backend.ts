@@ -40,14 +40,12 @@ export async function selectBackend(choice: BackendChoice): Promise<Backend> {
   };
   if (choice === 'wasm') return onWasm('You chose it.');
 
-  const gpu = await (found ??= findAdapter());
+  const gpu = await (found ??= findAdapter().catch((error) => ({ problem: failedToStart(error) })));
   if ('problem' in gpu) return without(gpu.problem);
   if (gpu.software && choice === 'auto') {
     return without(`the only WebGPU adapter (${gpu.label}) is emulated in software, which is many times slower`);
   }
-  const problem = await (gpuProblem ??= startGpu(gpu.adapter, gpu.software).catch(
-    (error) => `it failed to start (${messageOf(error)})`,
-  ));
+  const problem = await (gpuProblem ??= startGpu(gpu.adapter).catch(failedToStart));
   if (problem) return without(problem);
 
   await tf.setBackend('webgpu');
@@ -63,10 +61,12 @@ export function startWasm(allowRelaxedSimd = true): Promise<WasmModule> {
   }));
 }
 
+const failedToStart = (error: unknown) => `it failed to start (${messageOf(error)})`;
+
 async function findAdapter(): Promise<Found> {
   const gpu = await findGpu();
   if (!gpu) return { problem: 'WebGPU is not available here' };
-  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' }).catch(() => null);
+  const adapter = await gpu.requestAdapter({ powerPreference: 'high-performance' });
   if (!adapter) return { problem: 'no GPU adapter was found' };
   const { vendor, architecture, description, isFallbackAdapter } = adapter.info;
   const label = description || `${vendor} ${architecture}`.trim() || 'an unnamed GPU';
@@ -74,14 +74,14 @@ async function findAdapter(): Promise<Found> {
 }
 
 /** Opens a device with the default limits and checks it against Wasm. Returns what is wrong with it, if anything. */
-async function startGpu(adapter: GPUAdapter, software: boolean): Promise<string | undefined> {
+async function startGpu(adapter: GPUAdapter): Promise<string | undefined> {
   await tf.setBackend('wasm');
   const expected = await probe();
 
   const { webgpuKernels } = await import('./webgpu/kernels.ts');
   const device = await adapter.requestDevice();
   void device.lost.then(() => (found = gpuProblem = undefined));
-  install('webgpu', webgpuKernels(device, adapter.info, software));
+  install('webgpu', webgpuKernels(device, adapter.info));
   await tf.setBackend('webgpu');
   const wrong = disagreement(await probe(), expected);
   return wrong && `the GPU computed a wrong ${wrong} in the self-check`;

@@ -103,9 +103,9 @@ export interface RollingSvd {
 export interface Kernels {
   empty(shape: number[], dtype?: 'float32' | 'int32'): tf.Tensor;
   copy(from: tf.Tensor, fromOffset: number, to: tf.Tensor, toOffset: number, count: number): void;
-  /** Starts the work queued so far, and waits for that of the previous call, so that a loop cannot run far ahead. */
+  /** Starts the work queued so far, and waits for that of a few calls ago, so that a loop cannot run far ahead. */
   pace(): Promise<void>;
-  /** A tensor's values. Rejects if the device has failed, where `tensor.data()` could give zeros. */
+  /** A tensor's values. Rejects with a `GpuError` if the device has failed. */
   read<Values extends Float32Array | Int32Array = Float32Array>(tensor: tf.Tensor): Promise<Values>;
   /** total ← total + x */
   accumulate(total: tf.Tensor, x: tf.Tensor): void;
@@ -134,6 +134,22 @@ export interface Kernels {
    * out, and vectors whose singular value is under 1e−5 of the largest, are zero.
    */
   rollingSvd(values: tf.Tensor, included: tf.Tensor, out: tf.Tensor, spec: RollingSvd): void;
+}
+
+/** Work that was prepared once. Each replay reads and writes the same tensors, whatever they then hold. */
+export interface Recording {
+  replay(): void;
+  dispose(): void;
+}
+
+export interface GpuKernels extends Kernels {
+  /** Replaces a tensor's values. */
+  write(tensor: tf.Tensor, values: Float32Array | Int32Array): void;
+  /**
+   * Prepares the kernels that `work` calls, and runs none. It must leave its results in tensors made beforehand. Every
+   * number that it passes to a kernel is fixed, and a tensor that it makes from values is a constant, not to be changed.
+   */
+  record(work: () => void): Recording;
 }
 
 export type NormTensors = Record<'x' | 'update' | 'affine', tf.Tensor>;

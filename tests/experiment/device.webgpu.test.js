@@ -16,7 +16,7 @@ test('the self-check rejects a GPU that computes wrongly', async () => {
   const spy = vi.spyOn(GPUDevice.prototype, 'createShaderModule').mockImplementation(function ({ code, ...rest }) {
     return createShaderModule.call(this, {
       ...rest,
-      code: code.replace('dKey[e] += dScore', 'dKey[e] += 1.5 * dScore'),
+      code: code.replace('dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x'),
     });
   });
   await expect(selectBackend('webgpu')).rejects.toThrow(/wrong gradient in the self-check.*Choose the Wasm backend/);

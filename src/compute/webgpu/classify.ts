@@ -1,7 +1,7 @@
-// Kernels that scan each row of class scores, a thread per row.
+// Kernels that scan each row of class scores.
 import type * as tf from '../tf.ts';
 import type { Launcher } from './launcher.ts';
-import { dropoutShader, elementFor, vectorShader } from './wgsl.ts';
+import { dropoutShader, elementFor, lanesFor, lanesShader, vectorShader } from './wgsl.ts';
 
 type LossTensors = Record<'logits' | 'labels' | 'losses' | 'gradient', tf.Tensor>;
 
@@ -11,7 +11,7 @@ export function crossEntropy(gpu: Launcher, { logits, labels, losses, gradient }
   gpu.run({
     shader: crossEntropyShader,
     variant: classes,
-    threads: rows,
+    threads: rows * lanesFor(classes),
     reads: { logits: [logits, type], labels },
     writes: { losses, gradient: [gradient, type] },
     integers: { rows },
@@ -24,27 +24,28 @@ function crossEntropyShader(classes: number): string {
   return /* wgsl */ `
     ${dropoutShader(false)}
     ${vectorShader(classes)}
-    const C = ${classes}u / LANES;
+    ${lanesShader(lanesFor(classes))}
+    const C = ${classes}u / WIDTH;
 
     fn run(group: u32, lane: u32) {
-      let row = threadOf(group, lane);
-      if (row >= u.rows) { return; }
-      var peaks = logits[row * C];
-      for (var j = 1u; j < C; j++) { peaks = max(peaks, logits[row * C + j]); }
-      let peak = ${wide ? 'max(max(peaks.x, peaks.y), max(peaks.z, peaks.w))' : 'peaks'};
+      let wanted = threadOf(group, lane) / LANES;
+      let row = min(wanted, u.rows - 1);
+      var peaks = V(-3e38);
+      for (var j = lane % LANES; j < C; j += LANES) { peaks = max(peaks, logits[row * C + j]); }
+      let peak = rowMax(lane, ${wide ? 'max(max(peaks.x, peaks.y), max(peaks.z, peaks.w))' : 'peaks'});
       var sums = V();
-      for (var j = 0u; j < C; j++) { sums += exp(logits[row * C + j] - peak); }
-      let sum = total(sums);
+      for (var j = lane % LANES; j < C; j += LANES) { sums += exp(logits[row * C + j] - peak); }
+      let sum = rowSum(lane, total(sums));
+      if (wanted > row) { return; }
 
       let weight = select(u.weight, 0, labels[row] < 0);
-      var chosen = V();
-      for (var j = 0u; j < C; j++) {
+      let label = u32(max(labels[row], 0));
+      for (var j = lane % LANES; j < C; j += LANES) {
         let shifted = logits[row * C + j] - peak;
-        let hit = V(${wide ? 'i32(4 * j) + vec4i(0, 1, 2, 3) == vec4i(labels[row])' : 'i32(j) == labels[row]'});
-        chosen += hit * shifted;
+        let hit = V(${wide ? '4 * j + vec4u(0, 1, 2, 3) == vec4u(label)' : 'j == label'});
         gradient[row * C + j] = weight * (exp(shifted) / sum - hit);
+        if (j == label / WIDTH) { losses[row] = weight * (log(sum) - total(hit * shifted)); }
       }
-      losses[row] = weight * (log(sum) - total(chosen));
     }`;
 }
 

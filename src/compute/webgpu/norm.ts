@@ -1,10 +1,12 @@
-// LN(x + Drop(update)), a thread per row.
+// LN(x + Drop(update)), with a group of lanes for each row.
 import type { Mask } from '../dropout.ts';
 import type { NormTensors } from '../kernels.ts';
 import type * as tf from '../tf.ts';
 import { WORKGROUP, type Launcher } from './launcher.ts';
 import { sumSlices } from './vector.ts';
-import { dropoutShader, elementFor, maskUniforms, vectorShader } from './wgsl.ts';
+import { dropoutShader, elementFor, lanesFor, lanesShader, maskUniforms, vectorShader } from './wgsl.ts';
+
+const MOST_SLICES = 512;
 
 export function addNorm(gpu: Launcher, inputs: NormTensors, out: tf.Tensor, mask: Mask): void {
   const { launch, typed } = prepare(inputs, mask);
@@ -19,9 +21,10 @@ export function addNormGradient(
   mask: Mask,
 ): void {
   const { launch, typed } = prepare(inputs, mask);
-  const slices = gpu.empty([Math.ceil(launch.threads / WORKGROUP), inputs.affine.size]);
+  const count = Math.min(MOST_SLICES, Math.ceil(launch.threads / WORKGROUP));
+  const slices = gpu.empty([count, inputs.affine.size]);
   const writes = typed({ dx: gradients.x, dUpdate: gradients.update, slices });
-  gpu.run({ ...launch, shader: gradientShader, reads: typed({ ...inputs, dOut }), writes });
+  gpu.run({ ...launch, shader: gradientShader, threads: count * WORKGROUP, reads: typed({ ...inputs, dOut }), writes });
   sumSlices(gpu, slices, gradients.affine);
 }
 
@@ -34,75 +37,84 @@ function prepare({ x }: NormTensors, mask: Mask) {
   const [rows, d] = x.shape;
   const typed = (tensors: Record<string, tf.Tensor>) =>
     Object.fromEntries(Object.entries(tensors).map(([name, tensor]) => [name, [tensor, elementFor(d)] as const]));
-  return { typed, launch: { variant: { d, drops: mask.scale !== 1 }, threads: rows, ...maskUniforms(mask, { rows }) } };
+  return {
+    typed,
+    launch: { variant: { d, drops: mask.scale !== 1 }, threads: rows * lanesFor(d), ...maskUniforms(mask, { rows }) },
+  };
 }
 
 const common = ({ d, drops }: Variant) => /* wgsl */ `
   ${dropoutShader(drops)}
   ${vectorShader(d)}
-  const D = ${d}u / LANES;
+  ${lanesShader(lanesFor(d))}
+  const D = ${d}u / WIDTH;
+  /** A lane's share of a row. */
+  alias Share = array<V, (D + LANES - 1) / LANES>;
+  var<private> normal: Share;
 
-  fn summed(i: u32) -> V { return x[i] + update[i] * dropoutAt(i); }
-
-  /** A row's mean and 1/√(variance + ε). */
-  fn statistics(row: u32) -> vec2f {
+  /** Leaves the lane's share of the normalised row in \`normal\`, and gives 1/√(variance + ε). */
+  fn normalise(row: u32, lane: u32) -> f32 {
     var sums = V();
-    for (var j = 0u; j < D; j++) { sums += summed(row * D + j); }
-    let mean = total(sums) / ${d};
+    ${overShare('normal[s] = x[i] + update[i] * dropoutAt(i); sums += normal[s];')}
+    let mean = rowSum(lane, total(sums)) / ${d};
     var squares = V();
-    for (var j = 0u; j < D; j++) { let centred = summed(row * D + j) - mean; squares += centred * centred; }
-    return vec2f(mean, inverseSqrt(total(squares) / ${d} + 1e-5));
-  }
+    ${overShare('normal[s] -= mean; squares += normal[s] * normal[s];')}
+    let scale = inverseSqrt(rowSum(lane, total(squares)) / ${d} + 1e-5);
+    ${overShare('normal[s] *= scale;')}
+    return scale;
+  }`;
 
-  fn normalised(i: u32, stats: vec2f) -> V { return (summed(i) - stats.x) * stats.y; }`;
+/** Runs the body on entry s of the lane's share, which is column j of the row and element i of the tensor. */
+const overShare = (body: string) => /* wgsl */ `
+  for (var s = 0u; s * LANES < D; s++) {
+    let j = s * LANES + lane % LANES;
+    let i = row * D + j;
+    if (j < D && row < u.rows) { ${body} }
+  }`;
 
 const forwardShader = (variant: Variant) => /* wgsl */ `
   ${common(variant)}
 
   fn run(group: u32, lane: u32) {
-    let row = threadOf(group, lane);
-    if (row >= u.rows) { return; }
-    let stats = statistics(row);
-    for (var j = 0u; j < D; j++) { out[row * D + j] = normalised(row * D + j, stats) * affine[j] + affine[D + j]; }
+    let row = group * ROWS + lane / LANES;
+    normalise(row, lane);
+    ${overShare('out[i] = normal[s] * affine[j] + affine[D + j];')}
   }`;
 
-/** After its rows, a workgroup turns to the columns and leaves one slice of the gain and bias gradients. */
+/** A workgroup takes every so many rows, and leaves their sum as one slice of the gain and bias gradients. */
 const gradientShader = (variant: Variant) => /* wgsl */ `
   ${common(variant)}
-  var<workgroup> rowStats: array<vec2f, ${WORKGROUP}>;
+  var<workgroup> parts: array<array<V, 2>, ${WORKGROUP}>;
 
   fn run(group: u32, lane: u32) {
-    let top = threadOf(group, 0);
-    let row = top + lane;
-    if (row < u.rows) {
-      let stats = statistics(row);
-      rowStats[lane] = stats;
+    var dGain: Share;
+    var dBias: Share;
+    for (var top = group * ROWS; top < u.rows; top += ${MOST_SLICES} * ROWS) {
+      let row = top + lane / LANES;
+      let scale = normalise(row, lane);
       var sums = V();
       var aligned = V();
-      for (var j = 0u; j < D; j++) {
-        let dNormal = dOut[row * D + j] * affine[j];
-        sums += dNormal;
-        aligned += dNormal * normalised(row * D + j, stats);
-      }
-      let mean = total(sums) / ${variant.d};
-      let slope = total(aligned) / ${variant.d};
-      for (var j = 0u; j < D; j++) {
-        let i = row * D + j;
-        let gradient = (dOut[i] * affine[j] - mean - slope * normalised(i, stats)) * stats.y;
+      ${overShare('let dNormal = dOut[i] * affine[j]; sums += dNormal; aligned += dNormal * normal[s];')}
+      let mean = rowSum(lane, total(sums)) / ${variant.d};
+      let slope = rowSum(lane, total(aligned)) / ${variant.d};
+      ${overShare(/* wgsl */ `
+        let gradient = (dOut[i] * affine[j] - mean - slope * normal[s]) * scale;
         dx[i] = gradient;
         dUpdate[i] = gradient * dropoutAt(i);
-      }
+        dGain[s] += dOut[i] * normal[s];
+        dBias[s] += dOut[i];`)}
     }
-    workgroupBarrier();
-    if (top >= u.rows) { return; }
-    for (var j = lane; j < D; j += ${WORKGROUP}) {
-      var dGain = V();
-      var dBias = V();
-      for (var r = top; r < min(top + ${WORKGROUP}, u.rows); r++) {
-        dGain += dOut[r * D + j] * normalised(r * D + j, rowStats[r - top]);
-        dBias += dOut[r * D + j];
+    for (var s = 0u; s * LANES < D; s++) {
+      workgroupBarrier();
+      parts[lane] = array(dGain[s], dBias[s]);
+      workgroupBarrier();
+      // The first row's lanes sum the gains, and the second row's the biases.
+      let part = lane / LANES;
+      let j = s * LANES + lane % LANES;
+      if (part < 2 && j < D) {
+        var sum = V();
+        for (var r = 0u; r < ROWS; r++) { sum += parts[r * LANES + lane % LANES][part]; }
+        slices[(2 * group + part) * D + j] = sum;
       }
-      slices[2 * group * D + j] = dGain;
-      slices[(2 * group + 1) * D + j] = dBias;
     }
   }`;

@@ -9,7 +9,7 @@ import { dropoutShader, elementFor, maskUniforms, unroll } from './wgsl.ts';
 /** A weight gradient is small but deep, so its sum is cut into slices of this depth to give the GPU enough threads. */
 const SLICE_DEPTH = 128;
 const MAX_SLICE_FLOATS = 2 ** 22;
-/** Below this many 8×8 tiles, 4×4 ones keep more of a real GPU busy. */
+/** Below this many 8×8 tiles, 4×4 ones keep more of a GPU busy. */
 const ENOUGH_TILES = 16_384;
 
 export function product(gpu: Launcher, a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, spec: Product): void {
@@ -21,17 +21,22 @@ export function product(gpu: Launcher, a: tf.Tensor, b: tf.Tensor, out: tf.Tenso
   const target = slices > 1 ? gpu.empty([slices, out.size]) : out;
 
   const tiles = (side: number) => Math.ceil(m / side) * Math.ceil(n / side) * batch * slices;
-  const blocks = n > 4 && (gpu.software || tiles(8) >= ENOUGH_TILES) ? 2 : 1;
+  const blocks = n > 4 && tiles(8) >= ENOUGH_TILES ? 2 : 1;
   const types = { a: elementFor(transposeA ? m : k), b: elementFor(transposeB ? k : n), out: elementFor(n) };
   const mask = relu ?? KEEP_ALL;
   const extras = { bias: !!spec.bias, columnSums, relu: !!relu, drops: mask.scale !== 1, gated: !!gate };
+  const sizes = { aSize: a.size, bSize: b.size, gateSize: out.size };
   gpu.run({
     shader,
     variant: { blocks, types, transposeA, transposeB, ragged: k % 4 !== 0, ...extras },
     threads: tiles(4 * blocks),
     reads: { a: [a, types.a], b: [b, types.b], ...(gate && { gate: [gate.open, types.out] }) },
     writes: { out: [target, types.out] },
-    ...maskUniforms(mask, { m, n, k, depth, slices, layers: batch * slices }, { gateScale: gate?.scale ?? 1 }),
+    ...maskUniforms(
+      mask,
+      { m, n, k, depth, slices, layers: batch * slices, ...sizes },
+      { gateScale: gate?.scale ?? 1 },
+    ),
   });
   if (slices > 1) sumSlices(gpu, target, out);
 }
@@ -109,9 +114,10 @@ function shader(variant: Variant): string {
     }`;
 }
 
-/** Four numbers from an index. WebGPU keeps a read past the end within the buffer, and the callers discard it. */
+/** Four numbers from an index. A tile may overhang the end, where a read could stop the thread, so it is clamped. */
 function loader(name: string, type: 'f32' | 'vec4f'): string {
-  const value = type === 'vec4f' ? `${name}[i / 4]` : `vec4f(${unroll(4, (c) => `${name}[i + ${c}],`)})`;
+  const at = (c: number) => `min(i + ${c}, u.${name}Size - 1)`;
+  const value = type === 'vec4f' ? `${name}[${at(0)} / 4]` : `vec4f(${unroll(4, (c) => `${name}[${at(c)}],`)})`;
   return `fn load_${name}(i: u32) -> vec4f { return ${value}; }`;
 }
 

@@ -7,6 +7,12 @@ import { product } from './product.ts';
 /** The largest matrix that fits the 16 KB of workgroup memory that every device has. */
 const MAX_SHARED_SPAN = 62;
 
+/**
+ * Windows resets a GPU that is busy for two seconds, so the steps are submitted in blocks. This bounds a block's steps
+ * times span³, which the work grows with: 155 steps at a span of 60.
+ */
+const BLOCK_WORK = 2 ** 25;
+
 export function rollingSvd(
   gpu: Launcher,
   values: tf.Tensor,
@@ -14,16 +20,34 @@ export function rollingSvd(
   out: tf.Tensor,
   spec: RollingSvd,
 ): void {
-  const { span, rank, flat } = spec;
   const [steps, series] = included.shape;
+  const most = Math.max(1, Math.floor(BLOCK_WORK / spec.span ** 3));
+  for (let first = 0; first < steps; first += most) {
+    tf.tidy(() => {
+      const block = decompose(gpu, { values, included }, first, Math.min(most, steps - first), spec);
+      gpu.copy(block, 0, out, first * series * spec.rank, block.size);
+    });
+    gpu.backend.commands.submit();
+  }
+}
+
+function decompose(
+  gpu: Launcher,
+  reads: Record<'values' | 'included', tf.Tensor>,
+  first: number,
+  steps: number,
+  { span, rank, flat }: RollingSvd,
+): tf.Tensor {
+  const series = reads.included.shape[1]!;
   const [z, gram, vectors] = [series, span, rank].map((side) => gpu.empty([steps, span * side]));
+  const out = gpu.empty([steps, series, rank]);
   gpu.run({
     shader: standardiseShader,
     variant: null,
     threads: steps * series,
-    reads: { values, included },
+    reads,
     writes: { z },
-    integers: { steps, series, span },
+    integers: { first, steps, series, span },
     floats: { flat },
   });
   product(gpu, z, z, gram, { m: span, n: span, k: series, transposeB: true, batch: steps });
@@ -37,7 +61,7 @@ export function rollingSvd(
     integers: { steps, rank },
   });
   product(gpu, z, vectors, out, { m: series, n: rank, k: span, transposeA: true, batch: steps });
-  tf.dispose([z, gram, vectors]);
+  return out;
 }
 
 /** Measuring from the first value makes a constant series exactly zero. */
@@ -45,15 +69,16 @@ const standardiseShader = () => /* wgsl */ `
   fn run(group: u32, lane: u32) {
     let id = threadOf(group, lane);
     if (id >= u.steps * u.series) { return; }
-    let origin = values[id];
+    let cell = u.first * u.series + id;
+    let origin = values[cell];
     var mean = 0.0;
-    for (var t = 0u; t < u.span; t++) { mean += values[id + t * u.series] - origin; }
+    for (var t = 0u; t < u.span; t++) { mean += values[cell + t * u.series] - origin; }
     mean /= f32(u.span);
     var squares = 0.0;
-    for (var t = 0u; t < u.span; t++) { let centred = values[id + t * u.series] - origin - mean; squares += centred * centred; }
-    let scale = select(0, included[id] * inverseSqrt(max(squares, 1e-30)), squares > u.flat * u.flat * f32(u.span));
+    for (var t = 0u; t < u.span; t++) { let centred = values[cell + t * u.series] - origin - mean; squares += centred * centred; }
+    let scale = select(0, included[cell] * inverseSqrt(max(squares, 1e-30)), squares > u.flat * u.flat * f32(u.span));
     let first = id / u.series * u.span * u.series + id % u.series;
-    for (var t = 0u; t < u.span; t++) { z[first + t * u.series] = (values[id + t * u.series] - origin - mean) * scale; }
+    for (var t = 0u; t < u.span; t++) { z[first + t * u.series] = (values[cell + t * u.series] - origin - mean) * scale; }
   }`;
 
 /**

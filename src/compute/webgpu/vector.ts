@@ -2,21 +2,35 @@
 import type { AdamStep } from '../kernels.ts';
 import type * as tf from '../tf.ts';
 import { WORKGROUP, type Launcher } from './launcher.ts';
+import { lanesShader } from './wgsl.ts';
 
-/** out = the sum of the rows of `slices`, in order, and disposes of them. It stands in for float atomics. */
+/** A result smaller than this has too few numbers to keep a GPU busy with a thread each. */
+const FEW_SUMS = 1024;
+
+/** out = the sum of the rows of `slices`, in a fixed order, and disposes of them. It stands in for float atomics. */
 export function sumSlices(gpu: Launcher, slices: tf.Tensor, out: tf.Tensor): void {
   const integers = { size: out.size, count: slices.shape[0] };
-  gpu.run({ shader: sumShader, variant: null, threads: out.size, reads: { slices }, writes: { out }, integers });
+  const lanes = out.size < FEW_SUMS ? 16 : 1;
+  gpu.run({
+    shader: sumShader,
+    variant: lanes,
+    threads: out.size * lanes,
+    reads: { slices },
+    writes: { out },
+    integers,
+  });
   slices.dispose();
 }
 
-const sumShader = () => /* wgsl */ `
+const sumShader = (lanes: number) => /* wgsl */ `
+  ${lanesShader(lanes)}
+
   fn run(group: u32, lane: u32) {
-    let i = threadOf(group, lane);
-    if (i >= u.size) { return; }
+    let i = threadOf(group, lane) / LANES;
     var sum = 0.0;
-    for (var slice = 0u; slice < u.count; slice++) { sum += slices[slice * u.size + i]; }
-    out[i] = sum;
+    for (var slice = lane % LANES; slice < u.count && i < u.size; slice += LANES) { sum += slices[slice * u.size + i]; }
+    sum = rowSum(lane, sum);
+    if (i < u.size && lane % LANES == 0) { out[i] = sum; }
   }`;
 
 export function accumulate(gpu: Launcher, total: tf.Tensor, x: tf.Tensor): void {
@@ -49,16 +63,13 @@ export function adam(gpu: Launcher, gradient: tf.Tensor, state: Record<string, t
 }
 
 const normShader = () => /* wgsl */ `
-  var<workgroup> parts: array<f32, ${WORKGROUP}>;
+  ${lanesShader(WORKGROUP)}
 
   fn run(group: u32, lane: u32) {
     var sum = 0.0;
     for (var i = threadOf(group, lane); i < u.size; i += ${NORM_PARTS * WORKGROUP}) { sum += gradient[i] * gradient[i]; }
-    parts[lane] = sum;
-    workgroupBarrier();
-    if (lane > 0) { return; }
-    for (var other = 1; other < ${WORKGROUP}; other++) { sum += parts[other]; }
-    squares[group] = sum;
+    sum = rowSum(lane, sum);
+    if (lane == 0) { squares[group] = sum; }
   }`;
 
 const adamShader = () => /* wgsl */ `
@@ -66,7 +77,7 @@ const adamShader = () => /* wgsl */ `
     let i = threadOf(group, lane);
     if (i >= u.size) { return; }
     var sum = 0.0;
-    for (var part = 0; part < ${NORM_PARTS}; part++) { sum += squares[part]; }
+    for (var part = 0u; part < ${NORM_PARTS}; part++) { sum += squares[part]; }
     let scaled = gradient[i] * min(1, u.maxNorm / (sqrt(sum) + 1e-6));
     let g = clamp(scaled, -u.maxEntry, u.maxEntry) + u.decay * weights[i];
     let m = u.beta1 * first[i] + (1 - u.beta1) * g;

@@ -1,6 +1,7 @@
 // Pieces that several shaders share.
 import { range } from '../../common/arrays.ts';
 import type { Mask } from '../dropout.ts';
+import { WORKGROUP } from './launcher.ts';
 
 /** The same code for each index, written out so that its variables stay in registers. */
 export function unroll(count: number, code: (index: number) => string): string {
@@ -12,19 +13,50 @@ export function elementFor(length: number): 'vec4f' | 'f32' {
   return length % 4 === 0 ? 'vec4f' : 'f32';
 }
 
-/** Declares V as that type, its number of LANES, and `total` and `dropoutAt` over it. Needs `dropoutShader`. */
+/** Declares V as that type, the WIDTH in numbers of a V, and `total` and `dropoutAt` over it. Needs `dropoutShader`. */
 export function vectorShader(length: number): string {
   return elementFor(length) === 'vec4f'
     ? /* wgsl */ `
       alias V = vec4f;
-      const LANES = 4u;
+      const WIDTH = 4u;
       fn total(v: V) -> f32 { return dot(v, V(1)); }
       fn dropoutAt(element: u32) -> V { return dropout4(4 * element); }`
     : /* wgsl */ `
       alias V = f32;
-      const LANES = 1u;
+      const WIDTH = 1u;
       fn total(v: V) -> f32 { return v; }
       fn dropoutAt(element: u32) -> V { return dropout(element); }`;
+}
+
+const MOST_LANES = 16;
+
+/** The lanes, a power of two, that share a row of this length. */
+export function lanesFor(length: number): number {
+  const elements = elementFor(length) === 'vec4f' ? length / 4 : length;
+  return Math.min(MOST_LANES, 2 ** Math.ceil(Math.log2(elements)));
+}
+
+/**
+ * Shares a workgroup's threads among ROWS rows, LANES to each. `rowSum` and `rowMax` reduce over a row's lanes. All of
+ * the threads must call them together, so none may return early.
+ */
+export function lanesShader(lanes: number): string {
+  const reduction = (name: string, combined: string) => /* wgsl */ `
+    fn ${name}(lane: u32, value: f32) -> f32 {
+      ${lanes === 1 ? '' : 'workgroupBarrier();'}
+      laneValues[lane] = value;
+      ${lanes === 1 ? '' : 'workgroupBarrier();'}
+      let first = lane - lane % LANES;
+      var result = laneValues[first];
+      for (var other = 1u; other < LANES; other++) { let next = laneValues[first + other]; result = ${combined}; }
+      return result;
+    }`;
+  return /* wgsl */ `
+    const LANES = ${lanes}u;
+    const ROWS = ${WORKGROUP / lanes}u;
+    var<workgroup> laneValues: array<f32, ${WORKGROUP}>;
+    ${reduction('rowSum', 'result + next')}
+    ${reduction('rowMax', 'max(result, next)')}`;
 }
 
 /** The factors of element i, and of elements i..i+3, under the mask in `maskUniforms`. */
