@@ -142,7 +142,19 @@ export interface Recording {
   dispose(): void;
 }
 
+/** Each window is `length` rows of a table, `stride` apart. */
+export interface Windows {
+  length: number;
+  stride: number;
+  /** A table too large for one buffer comes in blocks, and this one starts at this row. */
+  firstRow: number;
+  /** Where the table's columns go among those of the result. */
+  firstColumn: number;
+}
+
 export interface GpuKernels extends Kernels {
+  /** Fills `out` with the windows that end at the int32 rows `ends`. Rows before the table's first are zeros. */
+  gatherWindows(table: tf.Tensor, ends: tf.Tensor, out: tf.Tensor, spec: Windows): void;
   /** Replaces a tensor's values. */
   write(tensor: tf.Tensor, values: Float32Array | Int32Array): void;
   /**

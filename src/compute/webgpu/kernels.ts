@@ -4,6 +4,7 @@ import { attention, attentionGradient } from './attention.ts';
 import { QueuedBackend } from './backend.ts';
 import { argMaxLinear, crossEntropy } from './classify.ts';
 import { contract } from './contract.ts';
+import { gatherWindows } from './gather.ts';
 import { Launcher } from './launcher.ts';
 import { addNorm, addNormGradient } from './norm.ts';
 import { markLargest, pointwise } from './pointwise.ts';
@@ -27,6 +28,7 @@ export function webgpuKernels(device: GPUDevice, info?: GPUAdapterInfo): GpuKern
     read: <Values>(tensor: tf.Tensor) => tensor.data() as Promise<Values>,
     write: (tensor, values) => commands.write(backend.uploadToGPU(tensor.dataId), values),
     record: (work) => commands.record(() => tf.tidy(() => void work())),
+    gatherWindows: (...args) => gatherWindows(gpu, ...args),
     accumulate: (...args) => accumulate(gpu, ...args),
     product: (...args) => product(gpu, ...args),
     contract: (...args) => contract(gpu, ...args),
