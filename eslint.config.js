@@ -1,19 +1,30 @@
 import js from '@eslint/js';
+import imports from 'eslint-plugin-import-x';
 import svelte from 'eslint-plugin-svelte';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** Data flows down this list, so a layer may import only the layers before it. */
-const LAYERS = ['common', 'compute', 'market', 'features', 'models', 'training', 'evaluation', 'experiment'];
+/** Data flows down this list, so a folder may import only those before it. */
+const LAYERS = [
+  ...['common', 'compute', 'market', 'features', 'targets', 'models', 'training', 'evaluation'],
+  ...['experiment', 'analysis', 'reporting', 'services'],
+];
 const FRONT_ENDS = ['notebook', 'cli'];
+/** The same, within src/notebook. */
+const PAGE_LAYERS = ['stores', 'jobs', 'charts', 'widgets', 'sections', 'shell'];
 
-const forbid = (layer, others) => ({
-  files: [`src/${layer}/**`],
+const forbid = (folder, others, ...patterns) => ({
+  files: [`src/${folder}/**`],
   rules: {
     'no-restricted-imports': [
       'error',
-      { patterns: [{ regex: `^(\\.\\./)+(${others.join('|')})/`, message: `${layer}/ must not depend on it.` }] },
+      {
+        patterns: [
+          { regex: `^(\\.\\./)+(${others.join('|')})/`, message: `${folder}/ must not depend on it.` },
+          ...patterns,
+        ],
+      },
     ],
   },
 });
@@ -24,9 +35,23 @@ export default defineConfig(
   ts.configs.recommended,
   svelte.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
-  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  // For the scripts within components, also when the cycle rule reads one from a module that imports it.
+  { files: ['src/**'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  {
+    files: ['src/**'],
+    plugins: { imports },
+    settings: {
+      'import-x/extensions': ['.ts', '.svelte'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'], 'svelte-eslint-parser': ['.svelte'] },
+    },
+    rules: { 'imports/no-cycle': ['error', { ignoreExternal: true }] },
+  },
   LAYERS.map((layer, index) => forbid(layer, [...LAYERS.slice(index + 1), ...FRONT_ENDS])),
-  forbid('notebook', ['cli']),
+  PAGE_LAYERS.map((layer, index) => forbid(`notebook/${layer}`, [...PAGE_LAYERS.slice(index + 1), 'cli'])),
+  forbid('notebook/sections', ['shell', 'cli'], {
+    regex: '^\\.\\./\\w|/sections/',
+    message: 'No section imports another.',
+  }),
   forbid('cli', ['notebook']),
   {
     files: LAYERS.map((layer) => `src/${layer}/**`),

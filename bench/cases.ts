@@ -2,8 +2,8 @@
 import { findGpu } from '#host';
 import type { BackendName } from '../src/compute/backend.ts';
 import * as tf from '../src/compute/tf.ts';
-import { measureStep, prepareStep, stepsPerSecond, type StepShape } from '../src/experiment/measure.ts';
-import type { Helpers } from '../src/training/helper.ts';
+import { measureStep, prepareStep, stepsPerSecond, type StepShape } from '../src/analysis/step-speed.ts';
+import type { Helpers } from '../src/training/executors/helper.ts';
 import { countGpuCalls } from './gpu-calls.ts';
 import { problemOf } from './problem.ts';
 

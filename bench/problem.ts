@@ -1,8 +1,8 @@
 // The weights and one batch of noise, for the rival implementations of the step.
 import { Random } from '../src/common/random.ts';
-import type { StepShape } from '../src/experiment/measure.ts';
+import type { StepShape } from '../src/analysis/step-speed.ts';
 import { parseSettings } from '../src/experiment/settings.ts';
-import { VARIANTS } from '../src/models/craft/craft.model.ts';
+import { VARIANTS } from '../src/models/craft/learners.ts';
 import { craftNetwork } from '../src/models/craft/network.ts';
 import { listParameters, startWeights } from '../src/models/parameters.ts';
 

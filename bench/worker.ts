@@ -1,6 +1,6 @@
 import { expose, wrap } from 'comlink';
 import { range } from '../src/common/arrays.ts';
-import { Helper } from '../src/training/helper.ts';
+import { Helper } from '../src/training/executors/helper.ts';
 import { runCase, type Case } from './cases.ts';
 
 const startHelper = () => wrap<Helper>(new Worker(self.location.href, { type: 'module', name: 'helper' }));

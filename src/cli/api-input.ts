@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import type { BackendChoice } from '../compute/backend.ts';
 import { DateSchema, parseOrExplain, parseSettings } from '../experiment/settings.ts';
-import { numberFrom, wholeNumber } from '../models/settings.ts';
+import { numberFrom, wholeNumber } from '../common/schemas.ts';
 
 export interface NeighbourQuery {
   symbol: string;

@@ -3,7 +3,7 @@ import type { BackendChoice } from '../compute/backend.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
-import { findNeighbours, type Neighbourhood } from '../experiment/neighbours.ts';
+import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
 import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import { forecastFromRows } from '../experiment/score.ts';
@@ -11,7 +11,7 @@ import { DEFAULT_SETTINGS, parseOrExplain, parseSettings, type Settings } from '
 import type { Market } from '../market/market.ts';
 import type { PredictionRow } from '../market/read/index.ts';
 import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
-import { entryOf } from '../models/catalogue.ts';
+import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { PredictionsSchema, readQuery, type NeighbourQuery } from './api-input.ts';
 import { loadMarket as loadFiles, type ReadFlags } from './files.ts';
@@ -54,7 +54,7 @@ export function simulatedMarket(simulation: Partial<Simulation> = {}): Market {
 /** Trains a model, and predicts the test period. */
 export async function run(market: Market, settings: Partial<Settings> = {}, options: RunOptions = {}): Promise<Run> {
   const { backend, onProgress } = options;
-  const threads = entryOf(parseSettings(settings).model).kind === 'rule' ? 1 : threadsFrom(options);
+  const threads = modelOf(parseSettings(settings).model).threaded ? threadsFrom(options) : 1;
   return inTurn(() =>
     withThreads(threads, (helpers) => runExperiment(market, settings, { backend, onProgress, helpers })),
   );

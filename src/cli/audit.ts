@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { BackendChoice } from '../compute/backend.ts';
-import type { AuditPass } from '../experiment/audit.ts';
-import { entryOf } from '../models/catalogue.ts';
+import type { AuditPass } from '../analysis/audit.ts';
+import { modelOf } from '../models/catalogue.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption } from './options.ts';
 import { ProgressLine } from './progress.ts';
@@ -34,13 +34,13 @@ export function addAuditCommand(program: Command): void {
 
 async function audit(paths: string[], flags: Flags): Promise<void> {
   const settings = settingsFrom(flags);
-  const { kind, bars } = entryOf(settings.model);
+  const { threaded, bars } = modelOf(settings.model);
   const threads = threadsFrom(flags);
   const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
-  const { runAudit } = await import('../experiment/audit.ts');
+  const { runAudit } = await import('../analysis/audit.ts');
 
   const lines: Partial<Record<AuditPass, ProgressLine>> = {};
-  const result = await withThreads(kind === 'rule' ? 1 : threads, (helpers) =>
+  const result = await withThreads(threaded ? threads : 1, (helpers) =>
     runAudit(market, settings, {
       date: flags.after,
       leaky: flags.leaky,

@@ -1,6 +1,6 @@
 import { writeBundle, type Purpose } from '../experiment/bundle.ts';
 import type { Run } from '../experiment/record.ts';
-import { describeSettings } from '../experiment/wording.ts';
+import { describeSettings } from '../reporting/wording.ts';
 import { writeWhole } from './output.ts';
 
 export async function saveBundle(path: string, run: Run, purpose?: Purpose): Promise<void> {

@@ -3,12 +3,14 @@ import { readFile, rm } from 'node:fs/promises';
 import { Deserializer, Serializer } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../common/errors.ts';
+import { upgradeCheckpoint } from '../experiment/migrations.ts';
 import type { RunOptions } from '../experiment/run.ts';
 import { removeLeftovers, writeWhole } from './output.ts';
 
 export type State = RunOptions['resume'];
 
-const FORMAT = 'craft-lab checkpoint 1';
+const FORMAT = 'craft-lab checkpoint 2';
+const FORMAT_1 = 'craft-lab checkpoint 1';
 
 export class CheckpointFile {
   private warned = false;
@@ -29,6 +31,7 @@ export class CheckpointFile {
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     }
+    if (saved?.format === FORMAT_1) saved = { ...saved, format: FORMAT, state: upgradeCheckpoint(saved.state) };
     if (saved?.format !== FORMAT) throw new InputError(`${this.path} is damaged, or is not a checkpoint.`);
     if (saved.key !== this.key) throw new InputError(`${this.path} is a checkpoint of other prices or settings.`);
     return saved.state;

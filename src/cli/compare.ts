@@ -4,20 +4,20 @@ import { range } from '../common/arrays.ts';
 import { fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { FIGURES, type Figure } from '../evaluation/daily.ts';
-import { FIGURE_LABELS, intervalsOf, show, type Row } from '../experiment/compare/rows.ts';
+import { FIGURE_LABELS, intervalsOf, show, type Row } from '../analysis/compare/rows.ts';
 import {
   craftAgainstStrongest,
   SEEDS_IN_TESTS,
   TEST_LABELS,
   TEST_NAMES,
   testPairs,
-} from '../experiment/compare/pairs.ts';
-import type { PairResult } from '../experiment/compare/pairs.ts';
-import { compareRuns, type ComparedRun, type Setting } from '../experiment/compare/table.ts';
+} from '../analysis/compare/pairs.ts';
+import type { PairResult } from '../analysis/compare/pairs.ts';
+import { compareRuns, type ComparedRun, type Scenario } from '../analysis/compare/table.ts';
 import { parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
-import { describeTrading, provenance } from '../experiment/wording.ts';
-import { entryOf, MODEL_NAMES } from '../models/catalogue.ts';
-import { wholeNumber } from '../models/settings.ts';
+import { describeTrading, provenance } from '../reporting/wording.ts';
+import { modelOf, MODEL_NAMES } from '../models/catalogue.ts';
+import { wholeNumber } from '../common/schemas.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption, numeric, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { printTable } from './output.ts';
@@ -34,7 +34,7 @@ interface Flags extends ReadFlags, TradingFlags, SettingsFlags {
   json?: boolean;
 }
 
-const FIELD = MODEL_NAMES.filter((name) => ['method', 'competitor'].includes(entryOf(name).role));
+const FIELD = MODEL_NAMES.filter((name) => ['method', 'competitor'].includes(modelOf(name).role));
 
 export function addCompareCommand(program: Command): void {
   const command = program
@@ -53,13 +53,13 @@ export function addCompareCommand(program: Command): void {
 
 async function compare(paths: string[], flags: Flags): Promise<void> {
   const [plan, threads] = [planFrom(flags), threadsFrom(flags)];
-  const entries = plan.map(({ model }) => entryOf(model));
+  const entries = plan.map(({ model }) => modelOf(model));
   const market = await loadMarket(paths, { ...flags, ...(entries.some(({ bars }) => bars) && { bars: true }) });
   const trading = tradingFrom(flags, market);
   const { runExperiment } = await import('../experiment/run.ts');
 
   const runs: ComparedRun[] = [];
-  await withThreads(entries.every(({ kind }) => kind === 'rule') ? 1 : threads, async (helpers) => {
+  await withThreads(entries.some(({ threaded }) => threaded) ? threads : 1, async (helpers) => {
     for (const [index, settings] of plan.entries()) {
       const progress = new ProgressLine(`${index + 1}/${plan.length} ${entries[index].label}: `);
       const options = { backend: flags.backend, helpers, onProgress: progress.show };
@@ -71,7 +71,7 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
   const [pair] = testPairs(craftAgainstStrongest([setting]));
   for (const { label, notes } of setting.rows) for (const note of notes) console.error(`note: ${label}: ${note}`);
   if (flags.json) return console.log(JSON.stringify(plain(setting, pair)));
-  printSetting(setting);
+  printScenario(setting);
   if (pair) printPair(pair);
 }
 
@@ -81,13 +81,13 @@ function planFrom(flags: Flags): Settings[] {
   const names = (flags.models ?? flags.model)?.split(',').map((name) => name.trim()) ?? FIELD;
   return [...new Set(names)].flatMap((name) => {
     const { model } = parseSettings({ model: name });
-    const count = entryOf(model).kind === 'rule' ? 1 : seeds;
+    const count = modelOf(model).seeded ? seeds : 1;
     return range(base.seed, base.seed + count).map((seed) => parseSettings({ ...base, model, seed }));
   });
 }
 
 /** Without the forecasts and the days. */
-function plain({ rows, ...setting }: Setting, pair?: PairResult) {
+function plain({ rows, ...setting }: Scenario, pair?: PairResult) {
   const plainRow = (row: Row) => ({
     ...row,
     seeds: row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined })),
@@ -97,7 +97,7 @@ function plain({ rows, ...setting }: Setting, pair?: PairResult) {
   return { ...setting, rows: rows.map(plainRow), pair: tested };
 }
 
-function printSetting({ label, data, trading, rows }: Setting): void {
+function printScenario({ label, data, trading, rows }: Scenario): void {
   const cell = ({ figures }: Row, figure: Figure) => {
     const { mean, deviation } = figures[figure];
     return mean === null ? '—' : show(figure, mean) + (deviation === null ? '' : ` ± ${show(figure, deviation)}`);

@@ -8,6 +8,7 @@ import { addGridCommand } from './grid/command.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommand } from './neighbours.ts';
 import { addNextCommand } from './next.ts';
+import { flagOf } from './options.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
@@ -47,7 +48,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && BAD_INPUT;
   } else if (isInputError(error)) {
-    console.error(`error: ${error.message}`);
+    const advice = error.options.length ? ` See ${error.options.map(flagOf).join(', ')}.` : '';
+    console.error(`error: ${error.message}${advice}`);
     process.exitCode = BAD_INPUT;
   } else {
     throw error;

@@ -3,7 +3,7 @@ import { readQuery, type NeighbourQuery } from './api-input.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { addOptions, backendOption, jsonOption, numeric } from './options.ts';
 import { printTable } from './output.ts';
-import { embeddingOptions } from './settings.ts';
+import { settingOptions } from './settings.ts';
 
 type Flags = ReadFlags & NeighbourQuery & { json?: boolean };
 
@@ -18,15 +18,20 @@ export function addNeighboursCommand(program: Command): void {
     .addOption(backendOption())
     .addOption(jsonOption());
 
-  withReadOptions(addOptions(command, 'CRAFT:', embeddingOptions())).action(async (paths: string[], flags: Flags) => {
-    const { date, top, settings } = readQuery(flags);
-    const market = await loadMarket(paths, flags);
-    const { findNeighbours } = await import('../experiment/neighbours.ts');
-    const found = await findNeighbours(market, flags.symbol, date, settings, flags.backend);
-    const neighbours = found.neighbours.slice(0, top);
-    if (found.date !== date) console.error(`note: ${date} is not a trading day, so this is ${found.date}.`);
-    if (flags.json) console.log(JSON.stringify({ ...found, neighbours }));
-    else
-      printTable([['Symbol', 'Distance'], ...neighbours.map(({ symbol, distance }) => [symbol, distance.toFixed(4)])]);
-  });
+  withReadOptions(addOptions(command, 'CRAFT:', settingOptions('window', 'rank'))).action(
+    async (paths: string[], flags: Flags) => {
+      const { date, top, settings } = readQuery(flags);
+      const market = await loadMarket(paths, flags);
+      const { findNeighbours } = await import('../analysis/neighbours/nearest.ts');
+      const found = await findNeighbours(market, flags.symbol, date, settings, flags.backend);
+      const neighbours = found.neighbours.slice(0, top);
+      if (found.date !== date) console.error(`note: ${date} is not a trading day, so this is ${found.date}.`);
+      if (flags.json) console.log(JSON.stringify({ ...found, neighbours }));
+      else
+        printTable([
+          ['Symbol', 'Distance'],
+          ...neighbours.map(({ symbol, distance }) => [symbol, distance.toFixed(4)]),
+        ]);
+    },
+  );
 }

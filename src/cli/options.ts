@@ -4,6 +4,11 @@ import { isLongOnlyMarket, PAPER_TRADING, TradingSchema, type Trading } from '..
 import { parseOrExplain } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
 
+/** `--date-order` for `dateOrder`. */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
 export function numeric(flags: string, description: string, fallback?: number): Option {
   const text = fallback === undefined ? description : `${description} (default: ${fallback})`;
   return new Option(flags, text).argParser((value) => {

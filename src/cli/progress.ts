@@ -1,7 +1,7 @@
 import { mean } from '../common/arrays.ts';
 import { duration } from '../common/format.ts';
 import type { Progress } from '../experiment/run.ts';
-import { fractionDone, stageLabel } from '../experiment/wording.ts';
+import { fractionDone, stageLabel } from '../reporting/wording.ts';
 
 const BAR = 24;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { InputError } from '../common/errors.ts';
-import { marketKeyOf } from '../experiment/claims/judge.ts';
-import { studyReport, type StudyResults } from '../experiment/study-report.ts';
+import { marketKeyOf } from '../analysis/claims/judge.ts';
+import { studyReport, type StudyResults } from '../reporting/study-report.ts';
 import { planJobs, type Job } from './grid/plan.ts';
 import { Results } from './grid/results.ts';
 
@@ -22,7 +22,7 @@ async function report(files: string[], flags: { results: string; data?: string }
       if (jobs.get(job.key)?.purpose !== 'run') jobs.set(job.key, job);
     }
   }
-  const { findFacts } = await import('../experiment/claims/facts.ts');
+  const { findFacts } = await import('../analysis/claims/facts.ts');
   const results = new Results(flags.results);
   const study: Required<StudyResults> = { runs: [], sweeps: [], markets: {} };
   for (const job of jobs.values()) {

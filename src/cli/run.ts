@@ -6,9 +6,9 @@ import { duration, fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure } from '../evaluation/metrics.ts';
-import { hashesOf, keyOf } from '../experiment/key.ts';
-import { provenance } from '../experiment/wording.ts';
-import { entryOf } from '../models/catalogue.ts';
+import { identifyPrices, keyOf } from '../experiment/key.ts';
+import { provenance } from '../reporting/wording.ts';
+import { modelOf, readsSetting } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
 import { CheckpointFile } from './checkpoint.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
@@ -46,7 +46,7 @@ export function addRunCommand(program: Command): void {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const started = performance.now();
   const settings = settingsFrom(flags);
-  const { kind, label, bars } = entryOf(settings.model);
+  const { threaded, label, bars } = modelOf(settings.model);
   const threads = threadsFrom(flags);
   const outputs = [flags.predictions, flags.bundle, flags.checkpoint].filter((path) => path !== undefined);
   for (const path of outputs) checkWritable(path, paths);
@@ -54,12 +54,12 @@ async function run(paths: string[], flags: Flags): Promise<void> {
     throw new InputError('--predictions, --bundle and --checkpoint each need a file of their own.');
 
   const progress = new ProgressLine();
-  const { result, trading, load, checkpoint } = await withThreads(kind === 'rule' ? 1 : threads, async (helpers) => {
+  const { result, trading, load, checkpoint } = await withThreads(threaded ? threads : 1, async (helpers) => {
     const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
     const load = (performance.now() - started) / 1000;
     const trading = tradingFrom(flags, market);
     const checkpoint = flags.checkpoint
-      ? new CheckpointFile(flags.checkpoint, await keyOf(await hashesOf(market, settings), settings))
+      ? new CheckpointFile(flags.checkpoint, await keyOf(await identifyPrices(market, bars), settings))
       : undefined;
     const resume = await checkpoint?.read().catch((error) => {
       throw new InputError(`${messageOf(error)} Delete it to start afresh, or name another file.`);
@@ -108,7 +108,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       JSON.stringify({ ...metrics, validationLoss, meanSquaredDistance, stockDaysPerSecond, seconds, ...details }),
     );
   }
-  const recipe = `, ${settings.recipe} recipe${kind === 'network' ? `, ${settings.size} size` : ''}, seed ${settings.seed}`;
+  const recipe = `, ${settings.recipe} recipe${readsSetting(settings.model, 'size') ? `, ${settings.size} size` : ''}, seed ${settings.seed}`;
   printTable([[`${label}${training ? recipe : ''} on ${data.name} (${data.stocks} stocks, ${provenance(data)})`]]);
   printMetrics(label, test, trading, metrics);
   if (training) {

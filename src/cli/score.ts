@@ -6,7 +6,7 @@ import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { scoreProbabilities } from '../evaluation/scores.ts';
 import { forecastFromRows } from '../experiment/score.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
-import { describeTrading } from '../experiment/wording.ts';
+import { describeTrading } from '../reporting/wording.ts';
 import { readPredictionRows } from '../market/read/index.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';

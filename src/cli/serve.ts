@@ -11,7 +11,7 @@ import * as v from 'valibot';
 import { InputError, messageOf } from '../common/errors.ts';
 import { parseOrExplain } from '../experiment/settings.ts';
 import { SERVED_LIST } from '../market/served.ts';
-import { wholeNumber } from '../models/settings.ts';
+import { wholeNumber } from '../common/schemas.ts';
 import { listFolder } from './listing.ts';
 import { numeric } from './options.ts';
 

@@ -2,49 +2,40 @@ import { Option, type Command } from 'commander';
 import { InputError } from '../common/errors.ts';
 import { DEFAULT_SETTINGS, parseSettings, SettingsSchema, type Settings } from '../experiment/settings.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
-import { MODEL_NAMES } from '../models/catalogue.ts';
-import { addOptions, numeric } from './options.ts';
+import { MODEL_NAMES, MODEL_SETTINGS } from '../models/catalogue.ts';
+import { choicesOf, type Setting } from '../models/settings.ts';
+import { addOptions, flagOf, numeric } from './options.ts';
 
 export interface SettingsFlags extends Partial<Settings> {
   test?: string;
   regime?: Regime;
 }
 
-export const embeddingOptions = () => [
-  numeric('--window <days>', 'of returns in each correlation matrix', DEFAULT_SETTINGS.window),
-  numeric('--rank <n>', 'singular vectors in an embedding', DEFAULT_SETTINGS.rank),
-];
+/** The flags of these settings of the models. */
+export function settingOptions(...names: string[]): Option[] {
+  return names.map((name) => {
+    const setting = (MODEL_SETTINGS as Record<string, Setting>)[name];
+    if (setting.wrapped.type === 'number')
+      return numeric(`${flagOf(name)} <n>`, setting.help, setting.default as number);
+    const choices = choicesOf(setting)?.join(', ');
+    return new Option(`${flagOf(name)} <name>`, `${setting.help}: ${choices} (default: ${setting.default})`);
+  });
+}
 
 export function withSettingsOptions(command: Command): Command {
-  const defaults = DEFAULT_SETTINGS;
   addOptions(command, 'Experiment:', [
     new Option('--test <from:to>', 'the test period, as YYYY-MM-DD:YYYY-MM-DD'),
     new Option('--regime <name>', "one of the paper's periods").choices(Object.keys(REGIMES)).conflicts('test'),
-    numeric('--validation-months <n>', 'before the test period', defaults.validationMonths),
+    numeric('--validation-months <n>', 'before the test period', DEFAULT_SETTINGS.validationMonths),
     numeric('--refit-months <n>', 'walk forward: fit again after every n months of the test period'),
     numeric('--train-months <n>', 'a rolling training window, in place of all earlier days'),
     new Option('--model <name>', `${MODEL_NAMES.join(', ')} (default: craft)`),
-    new Option('--recipe <name>', 'fast (the default) or paper'),
-    numeric('--seed <n>', 'for the start values, the shuffling and dropout', defaults.seed),
-    numeric('--ensemble <n>', 'average this many networks, each from its own seed', defaults.ensemble),
-    numeric('--epochs <n>', "in place of the recipe's"),
-    numeric('--learning-rate <rate>', "in place of the recipe's"),
-    numeric('--batch-days <n>', "in place of the recipe's"),
-    numeric('--dropout <rate>', "in place of the recipe's"),
-    new Option('--size <name>', 'of a competing network: light (the default) or upstream'),
-    new Option('--cell <name>', "ALSTM's: gru (the default) or lstm"),
   ]);
-  return addOptions(command, 'CRAFT:', [
-    numeric('--k <n>', 'tokens', defaults.k),
-    numeric('--w <days>', 'in a segment', defaults.w),
-    numeric('--length <days>', 'L, in a sequence', defaults.length),
-    numeric('--d <n>', 'the hidden size', defaults.d),
-    numeric('--layers <n>', 'on the time axis', defaults.layers),
-    numeric('--heads <n>', 'of attention', defaults.heads),
-    numeric('--lambda <weight>', 'of the movement loss', defaults.lambda),
-    numeric('--tau <temperature>', 'of the global context', defaults.tau),
-    ...embeddingOptions(),
-  ]);
+  return addOptions(
+    command,
+    'Models, each of which reads some of these:',
+    settingOptions(...Object.keys(MODEL_SETTINGS)),
+  );
 }
 
 export function settingsFrom(flags: SettingsFlags): Settings {

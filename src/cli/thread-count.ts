@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import * as v from 'valibot';
 import { parseOrExplain } from '../experiment/settings.ts';
-import { wholeNumber } from '../models/settings.ts';
+import { wholeNumber } from '../common/schemas.ts';
 import { numeric } from './options.ts';
 
 const MOST_THREADS = 64;

@@ -2,7 +2,7 @@ import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import { Worker } from 'node:worker_threads';
 import { range } from '../common/arrays.ts';
-import type { Helper, Helpers } from '../training/helper.ts';
+import type { Helper, Helpers } from '../training/executors/helper.ts';
 
 /** The built scripts lie side by side. A program's own Node flags, such as --eval's, are not meant for them. */
 export function startWorker(script: 'helper' | 'runner'): Worker {

@@ -1,5 +1,4 @@
 import { Random } from '../common/random.ts';
-import { Adam } from './adam.ts';
 import { seededDropout } from './dropout.ts';
 import { flatten } from './flat.ts';
 import { kernels } from './kernels.ts';
@@ -30,7 +29,6 @@ export async function probe(): Promise<Probe> {
     );
   const [rows, d] = [135, 8];
 
-  const optimiser = new Adam({ weights: new Float32Array(64) }, { clip: { norm: 1 } });
   const results = tf.tidy(() => {
     const x = noise(rows, d);
     const labels = tf.tensor(Int32Array.from({ length: rows }, () => random.below(d + 1) - 1));
@@ -41,7 +39,9 @@ export async function probe(): Promise<Probe> {
     };
     const weights = [noise(d + 1, 3 * d), noise(2, d), noise(d + 1, 2 * d), noise(2 * d + 1, d)];
     const gradient = flatten(tf.grads(loss)(weights));
-    optimiser.step(noise(64), 1);
+    const [step, first, second] = [0, 0, 0].map(() => tf.zeros([64]));
+    const adam = { maxNorm: 1, maxEntry: 1, decay: 0, beta1: 0.9, beta2: 0.999, rate: 1, epsilon: 1e-8 };
+    kernels().adam(noise(64), step, first, second, adam);
 
     const sequential = (lstm: tf.Tensor, gru: tf.Tensor, along: tf.Tensor) => {
       const lower = recurrent(linear(x, lstm), lstm, { cell: 'lstm', length: 5 });
@@ -54,7 +54,6 @@ export async function probe(): Promise<Probe> {
     kernels().argMaxLinear(x, weights[0], nearest);
     const vectors = kernels().empty([1, d, 2]);
     kernels().rollingSvd(noise(12, d), tf.ones([1, d]), vectors, { span: 12, rank: 2, flat: 0 });
-    const step = tf.clone(optimiser.weights);
     return { gradient, recurrence, 'Adam step': step, ranking: markLargest(x, 3), codebook: nearest, SVD: vectors };
   });
 
@@ -62,7 +61,6 @@ export async function probe(): Promise<Probe> {
   for (const [name, tensor] of Object.entries(results)) values[name] = await kernels().read(tensor);
   values.SVD = values.SVD.map(Math.abs); // a singular vector's sign is arbitrary
   tf.dispose(results);
-  optimiser.dispose();
   return values;
 }
 

@@ -1,7 +1,7 @@
 // Positions open at one close and are unwound at the next, so each is sold once a day.
 import * as v from 'valibot';
 import { range, sum } from '../common/arrays.ts';
-import { numberFrom, oneOf } from '../models/settings.ts';
+import { numberFrom, oneOf } from '../common/schemas.ts';
 import type { Forecast } from './forecast.ts';
 
 export const TradingSchema = v.object({

@@ -2,15 +2,17 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { InputError, isInputError } from '../common/errors.ts';
-import { oneOf } from '../models/settings.ts';
+import { oneOf } from '../common/schemas.ts';
+import { TradingSchema, type Trading } from '../evaluation/backtest.ts';
+import { upgradeRun } from './migrations.ts';
 import { RunSchema, type Run } from './record.ts';
 
 export const BUNDLE_EXTENSION = '.craft';
 
 const FORMAT = 'craft-lab run';
-const VERSION = 1;
+const VERSION = 2;
 const MOST_BYTES = 400e6;
-const ARRAYS = { Float32Array, Float64Array, Uint8Array };
+const ARRAYS = { Float32Array, Float64Array, Uint8Array, Int8Array };
 
 /** A sweep's runs are kept out of every list that shows test scores. */
 export const PurposeSchema = oneOf(['run', 'sweep']);
@@ -20,16 +22,20 @@ export interface Bundle {
   name: string;
   /** 'run' unless it says otherwise. */
   purpose?: Purpose;
+  /** The rule that it was traded by when it was exported. */
+  trading?: Trading;
   run: Run;
 }
 
-const BundleSchema = v.object({ name: v.string(), purpose: v.optional(PurposeSchema), run: RunSchema });
+const BundleSchema = v.object({
+  name: v.string(),
+  purpose: v.optional(PurposeSchema),
+  trading: v.optional(TradingSchema),
+  run: RunSchema,
+});
 
-/** The file is sound, so it must not be replaced as a damaged one would be. */
-export class NewerBundle extends InputError {}
-
-export function writeBundle({ name, purpose, run }: Bundle): Promise<Blob> {
-  const text = JSON.stringify({ format: FORMAT, version: VERSION, name, purpose, run }, (_, value) => {
+export function writeBundle({ name, purpose, trading, run }: Bundle): Promise<Blob> {
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, name, purpose, trading, run }, (_, value) => {
     if (!ArrayBuffer.isView(value)) return value;
     return {
       array: value.constructor.name,
@@ -53,12 +59,14 @@ export async function readBundle(file: Blob & { name: string }): Promise<Bundle>
   const parsed = await new Response(file.stream().pipeThrough(new DecompressionStream('gzip')).pipeThrough(limit))
     .text()
     .then((text) => JSON.parse(text, revive))
+    .then((file) => (file.version === 1 ? { ...file, version: 2, run: upgradeRun(file.run) } : file))
     .catch((error) => Promise.reject(isInputError(error) ? error : damaged));
 
   if (parsed?.format !== FORMAT) throw damaged;
   if (parsed.version > VERSION) {
-    throw new NewerBundle(
+    throw new InputError(
       `${file.name} is a bundle of format ${parsed.version}, from a newer CRAFT Lab. This one reads format ${VERSION}: update it.`,
+      'newer-format',
     );
   }
   const bundle = v.safeParse(BundleSchema, parsed);

@@ -2,13 +2,13 @@
 import { regimeOf } from '../market/split.ts';
 import { GRID_VERSION, type GridMarket, type GridRun } from './grid.ts';
 import { DEFAULT_SETTINGS, essential, SettingsSchema, type Settings } from './settings.ts';
-import type { Source } from './source.ts';
+import type { MarketSource } from './market-source.ts';
 
 /** Lists by name, which stand for their product. Each value is in JSON, so that it can be compared. */
 type Product = Record<string, string[]>;
 
 /** A folder is named once, in place of the files in it. */
-export function gridMarketOf(source: Source, hash: string): GridMarket {
+export function gridMarketOf(source: MarketSource, hash: string): GridMarket {
   if ('simulation' in source) return { simulation: source.simulation, hash };
   const { sectors, index, ...plain } = source.options;
   const options = {

@@ -4,7 +4,7 @@ import { InputError, messageOf } from '../common/errors.ts';
 import { DEFAULT_SIMULATION } from '../market/simulate.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
 import { MODEL_NAMES } from '../models/catalogue.ts';
-import { numberFrom, oneOf, wholeNumber } from '../models/settings.ts';
+import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 import { PurposeSchema, type Purpose } from './bundle.ts';
 import { identityOf } from './key.ts';
 import { DateSchema, essential, parseOrExplain, parseSettings, SettingsSchema, type Settings } from './settings.ts';
@@ -119,7 +119,7 @@ export function readGrid(json: string, name: string): GridRun[] {
     const runs = new Map<string, GridRun>();
     for (const part of parts) {
       for (const run of multiply({ ...top, ...part, settings: { ...top.settings, ...part.settings } }, runs.size)) {
-        const identity = identityOf(JSON.stringify(run.market), run.settings);
+        const identity = identityOf({ hash: JSON.stringify(run.market) }, run.settings);
         if (runs.get(identity)?.purpose !== 'run') runs.set(identity, run);
       }
     }

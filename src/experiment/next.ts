@@ -9,6 +9,8 @@ import { locateSplit } from '../market/split.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study } from '../models/study.ts';
 import { restoreModel } from '../training/fit.ts';
+import { identifyPrices } from './key.ts';
+import { earlierMethodNote, marketForMethod, METHOD } from './method.ts';
 import { fitsFor, meanOf } from './parts.ts';
 import type { Run } from './record.ts';
 import { checkSize } from './run.ts';
@@ -27,8 +29,9 @@ export interface NextDay {
   notes: string[];
 }
 
-export async function predictNextDay(market: Market, run: Run, backend: BackendChoice = 'auto'): Promise<NextDay> {
+export async function predictNextDay(given: Market, run: Run, backend: BackendChoice = 'auto'): Promise<NextDay> {
   const { settings, test } = run;
+  const market = marketForMethod(given, run.method);
   const [date, warmUp] = [market.dates.at(-1)!, warmUpDays(settings)];
   checkSize(market);
   if (date < test.dates[0]) {
@@ -44,7 +47,9 @@ export async function predictNextDay(market: Market, run: Run, backend: BackendC
   await selectBackend(backend);
 
   const members = [];
-  const notes = new Set<string>();
+  const notes = new Set(market.cleaned?.notes);
+  const earlier = run.method < METHOD && earlierMethodNote(run, await identifyPrices(given));
+  if (earlier) notes.add(earlier);
   let cells: Int32Array = new Int32Array(0);
   for (const { testFrom, learned, weights } of fitsFor(run.fits, date)) {
     const study = new Study(market, settings, locateSplit(market, { ...settings, testFrom }, warmUp), { ...learned });
@@ -53,7 +58,7 @@ export async function predictNextDay(market: Market, run: Run, backend: BackendC
       throw new InputError(
         `No stock has a price on ${date} and ${warmUp} trading days before it. Load a longer history.`,
       );
-    members.push(await (await restoreModel(study, settings, weights)).predict([cells]));
+    members.push(await (await restoreModel(study, weights)).predict([cells]));
     study.notes.forEach((note) => notes.add(note));
   }
 

@@ -5,19 +5,22 @@ import { DateSchema, SettingsSchema } from './settings.ts';
 const floats = v.custom<Float32Array>((input) => input instanceof Float32Array);
 const doubles = v.custom<Float64Array>((input) => input instanceof Float64Array);
 const flags = v.custom<Uint8Array>((input) => input instanceof Uint8Array);
+const labels = v.custom<Int8Array>((input) => input instanceof Int8Array);
 const count = v.pipe(v.number(), v.integer(), v.minValue(0));
 
 const ForecastSchema = v.pipe(
   v.object({
     dates: v.pipe(v.array(DateSchema), v.nonEmpty()),
     symbols: v.pipe(v.array(v.string()), v.nonEmpty()),
+    horizon: v.pipe(count, v.minValue(1)),
     probabilities: doubles,
+    labels,
     returns: doubles,
     tradable: flags,
     active: flags,
   }),
-  v.check(({ dates, symbols, ...grids }) =>
-    Object.values(grids).every((grid) => grid.length === dates.length * symbols.length),
+  v.check(({ dates, symbols, probabilities, labels, returns, tradable, active }) =>
+    [probabilities, labels, returns, tradable, active].every((grid) => grid.length === dates.length * symbols.length),
   ),
 );
 
@@ -30,14 +33,25 @@ const FitSchema = v.object({
 });
 export type Fit = v.InferOutput<typeof FitSchema>;
 
+const PRICES_ID = {
+  /** Of the closes, as they were read. */
+  hash: v.string(),
+  /** For a model that reads more than closes. */
+  barsHash: v.optional(v.string()),
+  /** Present if cleaning changed the prices, from this date on. */
+  cleaned: v.optional(v.object({ from: DateSchema, hash: v.string() })),
+};
+/** What identifies prices. A name is only ever a label. */
+export type PricesId = v.InferOutput<v.ObjectSchema<typeof PRICES_ID, undefined>>;
+
 export const RunSchema = v.object({
+  /** The version of the method that made it. */
+  method: count,
   settings: SettingsSchema,
   data: v.object({
     name: v.string(),
     simulated: v.boolean(),
-    hash: v.string(),
-    /** For a model that reads more than closes. */
-    barsHash: v.optional(v.string()),
+    ...PRICES_ID,
     stocks: count,
     from: DateSchema,
     to: DateSchema,

@@ -4,13 +4,17 @@ import { InputError } from '../common/errors.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { accuracy, confusionOf, matthews } from '../evaluation/classification.ts';
 import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
+import { cleanMarket } from '../market/clean/index.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
+import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
+import { predictionDay } from '../targets/target.ts';
 import { fitModel, type FitOptions, type Fitted } from '../training/fit.ts';
 import type { Checkpoint, TrainingProgress } from '../training/train.ts';
-import { hashesOf } from './key.ts';
+import { identifyPrices } from './key.ts';
+import { METHOD } from './method.ts';
 import { averageForecasts, planParts } from './parts.ts';
 import type { Fit, Run } from './record.ts';
 import { essential, parseSettings, type Settings } from './settings.ts';
@@ -32,6 +36,8 @@ interface Part extends Pick<Run, 'training' | 'meanSquaredDistance' | 'notes' | 
 /** How far a run had got. From it, a run ends with the predictions of an unbroken one on the same backend. */
 export interface RunCheckpoint {
   parts: Part[];
+  /** Spent on the run so far. */
+  seconds: number;
   current?: { checkpoint: Checkpoint; learned: Learned };
 }
 
@@ -44,23 +50,26 @@ export interface RunOptions extends Pick<FitOptions, 'helpers' | 'learner'> {
   onCheckpoint?(checkpoint: RunCheckpoint): unknown;
 }
 
-export async function runExperiment(market: Market, input: Partial<Settings>, options: RunOptions = {}): Promise<Run> {
+export async function runExperiment(given: Market, input: Partial<Settings>, options: RunOptions = {}): Promise<Run> {
   const started = performance.now();
+  const elapsed = () => (options.resume?.seconds ?? 0) + (performance.now() - started) / 1000;
+  const market = cleanMarket(given);
   const settings = essential(parseSettings(input));
-  const { history, split } = openStudy(market, settings);
+  const { history, target, split } = openStudy(market, settings);
   const plan = planParts(market.dates, settings).flat();
   for (const part of plan) checkSamples(openStudy(market, part));
   const backend = await selectBackend(options.backend ?? 'auto');
 
   let { parts, current } = options.resume ?? { parts: [] };
-  for (const design of plan.slice(parts.length)) {
+  for (const fitSettings of plan.slice(parts.length)) {
     const place = { fit: parts.length + 1, fits: plan.length };
-    const study = openStudy(market, design, { ...current?.learned });
+    const study = openStudy(market, fitSettings, { ...current?.learned });
     study.onStage = (stage) => options.onProgress?.({ ...place, stage });
-    const part = await runPart(study, design, {
+    const part = await runPart(study, {
       ...options,
       resume: current?.checkpoint,
-      onCheckpoint: (checkpoint) => options.onCheckpoint?.({ parts, current: { checkpoint, learned: study.learned } }),
+      onCheckpoint: (checkpoint) =>
+        options.onCheckpoint?.({ parts, seconds: elapsed(), current: { checkpoint, learned: study.learned } }),
       onProgress: ({ secondsLeft, ...progress }) => {
         const laterFits = (place.fits - place.fit) * (progress.seconds + secondsLeft);
         return options.onProgress?.({ ...place, ...progress, stage: 'train', secondsLeft: secondsLeft + laterFits });
@@ -70,7 +79,7 @@ export async function runExperiment(market: Market, input: Partial<Settings>, op
   }
 
   const steps = chunks(parts, settings.ensemble);
-  const test = emptyForecast(history, split.test, split.end, warmUpDays(settings));
+  const test = emptyForecast(history, target, split.test, split.end, warmUpDays(settings));
   for (const members of steps) {
     const { dates, probabilities } = averageForecasts(members.map((part) => part.test));
     test.probabilities.set(probabilities, test.dates.indexOf(dates[0]) * history.stocks);
@@ -80,22 +89,23 @@ export async function runExperiment(market: Market, input: Partial<Settings>, op
   const stages = [...new Set(parts.flatMap((part) => Object.keys(part.seconds)))];
   const seconds = stages.map((stage) => [stage, sum(parts.map((part) => part.seconds[stage] ?? 0))]);
   const { name, simulated, dates, symbols } = market;
-  const hashes = await hashesOf(market, settings);
+  const prices = await identifyPrices(market, modelOf(settings.model).bars);
   return {
+    method: METHOD,
     settings,
-    data: { name, simulated, ...hashes, stocks: symbols.length, from: dates[0], to: dates.at(-1)! },
+    data: { name, simulated, ...prices, stocks: symbols.length, from: dates[0], to: dates.at(-1)! },
     backend,
     test,
     validation: { acc: accuracy(validation), mcc: matthews(validation) },
     training: parts[0].training,
     fits: parts.map((part) => part.fit),
     meanSquaredDistance: parts[0].meanSquaredDistance,
-    notes: [...new Set(parts.flatMap((part) => part.notes))],
-    seconds: { ...Object.fromEntries(seconds), total: (performance.now() - started) / 1000 },
+    notes: [...new Set([...(market.cleaned?.notes ?? []), ...parts.flatMap((part) => part.notes)])],
+    seconds: { ...Object.fromEntries(seconds), total: elapsed() },
   };
 }
 
-export function openStudy(market: Market, settings: Settings, learned?: Learned): Study {
+export function openStudy(market: Market, settings: Settings, learned?: Learned): Study<Settings> {
   checkSize(market);
   return new Study(market, settings, splitDays(market, settings, warmUpDays(settings)), learned);
 }
@@ -105,15 +115,17 @@ export function checkSize(market: Market): void {
   if (days * stocks > MOST_CELLS || stocks > MOST_STOCKS) {
     throw new InputError(
       `${stocks} stocks over ${days} days are more than a run takes: ${MOST_STOCKS} stocks, and ` +
-        `${MOST_CELLS / 1e6} million stock-days. Keep fewer stocks (--stocks) or a shorter period (--from, --to).`,
+        `${MOST_CELLS / 1e6} million stock-days. Keep fewer stocks or a shorter period.`,
+      'over-limit',
+      ['stocks', 'from', 'to'],
     );
   }
 }
 
 function checkSamples(study: Study): void {
-  const { split, history, settings } = study;
+  const { split, labels, settings } = study;
   const labelled = (from: number, to: number) =>
-    study.samples(from, to).some((day) => day.some((cell) => history.label(cell) >= 0));
+    study.samples(from, to).some((day) => day.some((cell) => labels[cell] >= 0));
   const usable = {
     training: labelled(split.train, split.validation),
     validation: labelled(split.validation, split.test),
@@ -123,15 +135,15 @@ function checkSamples(study: Study): void {
   if (!empty) return;
   throw new InputError(
     `No stock can be predicted in the ${empty} period: each needs ${warmUpDays(settings)} days of history, and ` +
-      'prices on two days running. Move the test period, or load more prices.',
+      'prices on two days running, in which a close that keeps repeating does not count. Move the test period, or load more prices.',
   );
 }
 
-async function runPart(study: Study, design: Settings, options: FitOptions): Promise<Part> {
-  const fitted = await fitModel(study, design, options);
+async function runPart(study: Study<Settings>, options: FitOptions): Promise<Part> {
+  const fitted = await fitModel(study, options);
   const { split, learned, meanSquaredDistance, notes, seconds } = study;
   return {
-    fit: { testFrom: design.testFrom, learned, weights: fitted.weights },
+    fit: { testFrom: study.settings.testFrom, learned, weights: fitted.weights },
     validation: await forecastDays(study, fitted, split.validation, split.test),
     test: await forecastDays(study, fitted, split.test, split.end),
     ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
@@ -139,10 +151,10 @@ async function runPart(study: Study, design: Settings, options: FitOptions): Pro
 }
 
 async function forecastDays(study: Study, { predict }: Fitted, from: number, to: number): Promise<Forecast> {
-  const forecast = emptyForecast(study.history, from, to, warmUpDays(study.settings));
+  const forecast = emptyForecast(study.history, study.target, from, to, warmUpDays(study.settings));
   const days = study.samples(from, to);
   const probabilities = await predict(days);
-  const offset = (from - 1) * study.history.stocks;
+  const offset = predictionDay(from) * study.history.stocks;
   joinCells(days).forEach((cell, index) => (forecast.probabilities[cell - offset] = probabilities[index]));
   return forecast;
 }

@@ -1,17 +1,10 @@
 // The one definition of an experiment, for the forms, the link, the command line and saved runs.
 import * as v from 'valibot';
 import { InputError } from '../common/errors.ts';
+import { oneOf, wholeNumber } from '../common/schemas.ts';
 import { isIsoDate } from '../market/read/stamp.ts';
 import { REGIMES } from '../market/split.ts';
-import { entryOf, MODEL_NAMES } from '../models/catalogue.ts';
-import {
-  COMPETITOR_SETTINGS,
-  CRAFT_SETTINGS,
-  MODEL_SETTINGS,
-  oneOf,
-  TRAINING_SETTINGS,
-  wholeNumber,
-} from '../models/settings.ts';
+import { MODEL_NAMES, MODEL_SETTINGS, readsSetting } from '../models/catalogue.ts';
 
 const DATE_RULE = 'must be a date written as YYYY-MM-DD';
 export const DateSchema = v.pipe(v.string(DATE_RULE), v.check(isIsoDate, DATE_RULE));
@@ -66,14 +59,7 @@ export function parseOrExplain<Schema extends v.GenericSchema>(schema: Schema, i
 
 /** The settings with those that the model does not read put back to their defaults, so that equal runs look equal. */
 export function essential(settings: Settings): Settings {
-  const { kind } = entryOf(settings.model);
-  const unread = {
-    craft: COMPETITOR_SETTINGS,
-    network: CRAFT_SETTINGS,
-    rule: { ...CRAFT_SETTINGS, ...COMPETITOR_SETTINGS, ...TRAINING_SETTINGS },
-  }[kind];
-  const { window: span, length } = settings; // these two decide which stocks are active, for every model
-  const cell = settings.model === 'alstm' ? settings.cell : undefined;
-  const read = Object.entries(settings).filter(([name, value]) => !(name in unread) && value !== undefined);
-  return v.parse(SettingsSchema, { ...Object.fromEntries(read), window: span, length, cell });
+  const isRead = (name: string) => !(name in MODEL_SETTINGS) || readsSetting(settings.model, name);
+  const read = Object.entries(settings).filter(([name, value]) => isRead(name) && value !== undefined);
+  return v.parse(SettingsSchema, Object.fromEntries(read));
 }

@@ -20,7 +20,7 @@ export interface Embeddings {
   rank: number;
   /** [D, N, rank] */
   vectors: Float32Array;
-  /** [D, N]: 1 for a stock that was listed before the day's window began, and has a price within it. */
+  /** [D, N]: 1 for a member that was listed before the day's window began, and has a price within it. */
   members: Uint8Array;
 }
 
@@ -60,7 +60,8 @@ function membership(history: History, span: number, from: number, to: number): U
   const lastPriced = new Int32Array(stocks).fill(-1);
   for (let day = Math.max(0, from - span); day < to; day++) {
     for (let stock = 0; stock < stocks; stock++) {
-      const inside = listed[stock] < day - span && lastPriced[stock] >= day - span;
+      const inside =
+        listed[stock] < day - span && lastPriced[stock] >= day - span && history.member(day * stocks + stock);
       if (day >= from && inside) members[(day - from) * stocks + stock] = 1;
       if (history.priced(day * stocks + stock)) lastPriced[stock] = day;
     }

@@ -33,13 +33,14 @@ export function marketFeatures(market: Market): Points {
   return { values: Float32Array.from(rows.flat()), width: rows[0].length };
 }
 
-/** The mean return of the stocks priced on both days, and the sum of close × volume. */
-function equalWeightProxy({ dates, symbols, closes, bars }: Market) {
+/** The mean return of the members priced on both days, and the sum of close × volume. */
+function equalWeightProxy({ dates, symbols, closes, bars, members }: Market) {
   const stocks = symbols.length;
   const [returns, traded] = [new Float64Array(dates.length), new Float64Array(dates.length)];
   for (let day = 0; day < dates.length; day++) {
     const [ofReturns, ofTraded] = [new Moments(), new Moments()];
     for (let cell = day * stocks; cell < (day + 1) * stocks; cell++) {
+      if (members?.[cell] === 0) continue;
       if (day) ofReturns.add(closes[cell] / closes[cell - stocks] - 1);
       if (bars?.volume) ofTraded.add(closes[cell] * bars.volume[cell]);
     }

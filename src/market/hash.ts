@@ -1,13 +1,21 @@
 import { createSHA256 } from 'hash-wasm';
+import { marketAsRead } from './clean/index.ts';
 import type { Market } from './market.ts';
 
-/** Identifies the closes, whatever file they came in. */
-export function hashMarket({ dates, symbols, closes, index }: Market): Promise<string> {
+/** Identifies the closes as they were read, whatever file they came in. */
+export function hashMarket(market: Market): Promise<string> {
+  const { dates, symbols, closes, index } = marketAsRead(market);
   return digest([dates, symbols], [closes, index?.closes]);
 }
 
+/** Identifies what cleaning made of them, which also depends on volumes and membership. */
+export function hashCleaned({ dates, closes, outcomes, members }: Market): Promise<string> {
+  return digest(dates, [closes, outcomes, members]);
+}
+
 /** Identifies the rest of the bars, which only some models read. */
-export function hashBars({ bars = {}, index }: Market): Promise<string> {
+export function hashBars(market: Market): Promise<string> {
+  const { bars = {}, index } = marketAsRead(market);
   const fields = Object.entries(bars).sort(([a], [b]) => (a < b ? -1 : 1));
   return digest(
     fields.map(([name]) => name),
@@ -15,7 +23,7 @@ export function hashBars({ bars = {}, index }: Market): Promise<string> {
   );
 }
 
-async function digest(labels: unknown, grids: (Float64Array | undefined)[]): Promise<string> {
+async function digest(labels: unknown, grids: (Float64Array | Uint8Array | undefined)[]): Promise<string> {
   const hash = (await createSHA256()).update(JSON.stringify(labels));
   for (const values of grids) {
     // NaN has many bit patterns, so a missing value is hashed as 0.

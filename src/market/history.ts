@@ -8,6 +8,7 @@ export class History {
   readonly carried: Float64Array;
   /** Each stock's first day with a price, or T if it has none. */
   readonly listed: Int32Array;
+  private inHindsight?: History;
 
   constructor(readonly market: Market) {
     const [days, stocks] = [market.dates.length, market.symbols.length];
@@ -22,6 +23,12 @@ export class History {
     [this.days, this.stocks, this.carried, this.listed] = [days, stocks, carried, listed];
   }
 
+  /** The same market as it is known in hindsight. For scoring and trading only. */
+  get outcomes(): History {
+    const { outcomes: closes, ...market } = this.market;
+    return (this.inHindsight ??= closes ? new History({ ...market, closes }) : this);
+  }
+
   priced(cell: number): boolean {
     return this.market.closes[cell] > 0;
   }
@@ -31,17 +38,16 @@ export class History {
     return this.carried[cell] / this.carried[cell - this.stocks] - 1;
   }
 
-  /** 1 if the next close is higher, 0 if it is not, and −1 if either close is missing. This alone reads day t+1. */
-  label(cell: number): number {
-    const next = cell + this.stocks;
-    return this.priced(cell) && this.priced(next) ? Number(this.change(next) > 0) : -1;
+  /** Whether the stock is in the market's universe on that day. */
+  member(cell: number): boolean {
+    return this.market.members?.[cell] !== 0;
   }
 
-  /** The cells of the stocks that have a price on a day, and were listed at least `warmUp` days earlier. */
+  /** The cells of the members that have a price on a day, and were listed at least `warmUp` days earlier. */
   active(day: number, warmUp: number): Int32Array {
     const cells = [];
     for (let stock = 0, cell = day * this.stocks; stock < this.stocks; stock++, cell++) {
-      if (day - this.listed[stock] >= warmUp && this.priced(cell)) cells.push(cell);
+      if (day - this.listed[stock] >= warmUp && this.priced(cell) && this.member(cell)) cells.push(cell);
     }
     return Int32Array.from(cells);
   }

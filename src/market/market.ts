@@ -15,6 +15,10 @@ export interface Market {
    * the adjustment of the closes, and volumes are as written. NaN where a value or the day's close is missing.
    */
   bars?: Partial<Record<'open' | 'high' | 'low' | 'volume' | 'vwap', Float64Array>>;
+  /** [T, N]: 1 where the file gives a volume of 0. */
+  zeroVolume?: Uint8Array;
+  /** [T, N]: 1 while a stock belongs to the universe, such as an index. Without it, every stock always does. */
+  members?: Uint8Array;
   /** One per symbol, where known. */
   sectors?: (string | undefined)[];
   /** A market index on the same dates, [T]. NaN where it has no value. */
@@ -23,6 +27,19 @@ export interface Market {
     closes: Float64Array;
     /** Its traded value, failing that its volume. Read along with `bars`. */
     traded?: Float64Array;
+  };
+  /**
+   * From `cleanMarket`, if they differ from `closes`: the closes as they are known in hindsight, for scoring and trading.
+   * `closes` then holds what was safe to believe on each day.
+   */
+  outcomes?: Float64Array;
+  /** Present if `cleanMarket` changed anything. */
+  cleaned?: {
+    asRead: Market;
+    /** The first date that it changed. */
+    from: string;
+    /** Sentences that say what it changed. */
+    notes: string[];
   };
 }
 

@@ -13,8 +13,8 @@ export interface Period {
 export const REGIMES = {
   covid: { label: 'COVID-19 crisis', testFrom: '2020-01-01', testTo: '2020-03-31', validationMonths: 3 },
   'ai-rally': { label: 'AI rally', testFrom: '2024-01-01', testTo: '2024-06-30', validationMonths: 3 },
-  /** These dates are our assumption: our copy of the paper lacks its table of them. */
-  recent: { label: 'Recent volatile', testFrom: '2024-01-01', testTo: '2025-02-28', validationMonths: 6 },
+  /** These test dates are our assumption: our copy of the paper lacks its table of them. */
+  recent: { label: 'Recent volatile', testFrom: '2024-01-01', testTo: '2025-02-28', validationMonths: 3 },
 } satisfies Record<string, Period & { label: string }>;
 
 export type Regime = keyof typeof REGIMES;
@@ -32,7 +32,7 @@ export const DATE_PRESETS = {
 
 export type DatePreset = keyof typeof DATE_PRESETS;
 
-/** Where each part begins, in days. A sample belongs to the part that holds its target day, t+1. */
+/** Where each part begins, in days. A sample belongs to the part that holds its outcome. */
 export interface Split {
   /** The first day that anything may be fitted on: 0, unless the training window rolls. */
   first: number;

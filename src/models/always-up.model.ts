@@ -1,3 +1,11 @@
-import type { Models } from './contract.ts';
+import type { Model } from './model.ts';
 
-export const models: Models = { 'always-up': { fit: async () => () => 1 } };
+export const ALWAYS_UP = {
+  'always-up': {
+    label: 'Always up',
+    about: 'Says that every stock will rise',
+    role: 'reference',
+    settings: {},
+    fit: async () => () => 1,
+  } satisfies Model,
+};

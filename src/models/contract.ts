@@ -2,28 +2,18 @@
 import type { Dropout } from '../compute/dropout.ts';
 import type * as tf from '../compute/tf.ts';
 import type { Points } from '../features/segments.ts';
-import type { ModelName } from './catalogue.ts';
 import type { Parameters } from './parameters.ts';
-import type { ModelSettings } from './settings.ts';
 import type { Study } from './study.ts';
 
-export type Models = Partial<Record<ModelName, Model>>;
-export type Model = Rule | Learner;
-
-/** A model with no training loop. */
-export interface Rule {
-  /** Gives P(up) for the day after a cell. */
-  fit(study: Study): Promise<(cell: number) => number>;
-}
-
-export interface Learner {
-  inputs(study: Study): Promise<Inputs>;
+/** The code of a model that is a network. `Own` is the values of the settings that the model declares. */
+export interface Learner<Own = unknown> {
+  inputs(study: Study<Own>): Promise<Inputs>;
   /** Depends on the settings alone, since each thread builds its own. */
-  network(settings: ModelSettings): Network;
+  network(settings: Own): Network;
   /** How its authors train it. */
-  paperRecipe(settings: ModelSettings): Recipe;
+  paperRecipe(settings: Own): Recipe;
   /** Multiplies the fast recipe's learning rate. 1 by default. */
-  fastRateFactor?(settings: ModelSettings): number;
+  fastRateFactor?(settings: Own): number;
 }
 
 /** A row for each cell, made from that day and earlier ones. A sample's window is its stock's last L rows. */

@@ -1,7 +1,6 @@
 // Small parts that networks of several families share.
 import { project } from '../compute/ops/index.ts';
 import * as tf from '../compute/tf.ts';
-import type { ModelSettings } from './settings.ts';
 
 /** A fixed matrix, worked out when it is first needed. Each call gives it as a tensor of the current backend. */
 export function table(rows: number, columns: number, entry: (row: number, column: number) => number | boolean) {
@@ -33,9 +32,4 @@ const UP = table(1, 2, (_, column) => column);
 /** From logits [S, 1] to [0, z], whose cross-entropy is the binary one. */
 export function movementOf(logits: tf.Tensor): tf.Tensor {
   return project(logits, UP());
-}
-
-/** At its upstream width a Transformer learns nothing at the fast recipe's full rate. */
-export function rateForSize({ size }: ModelSettings): number {
-  return size === 'upstream' ? 1 / 16 : 1;
 }

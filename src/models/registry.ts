@@ -1,6 +1,7 @@
 import type { ModelName } from './catalogue.ts';
-import type { Model, Models } from './contract.ts';
+import type { Learner } from './contract.ts';
 
-const files = import.meta.glob<Models>('./**/*.model.ts', { eager: true, import: 'models' });
+const files = import.meta.glob('./*/learners.ts', { eager: true, import: 'learners' });
 
-export const MODELS: Record<ModelName, Model> = Object.assign({}, ...Object.values(files));
+/** The code of every model that is a network. */
+export const LEARNERS: Record<ModelName, Learner> = Object.assign({}, ...Object.values(files));

@@ -1,56 +1,47 @@
+// Settings that several models share. A model's other settings are declared in its own file.
 import * as v from 'valibot';
+import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 
-export function wholeNumber(least: number, most: number) {
-  const message = `must be a whole number from ${least} to ${most}`;
-  return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+/** A schema, from which the page's field and the command line's flag are made. */
+export type Setting = v.OptionalSchema<v.GenericSchema, unknown> & { label: string; help: string };
+
+export type ValuesOf<Settings extends v.ObjectEntries> = v.InferOutput<v.ObjectSchema<Settings, undefined>>;
+
+export function setting<Schema extends v.GenericSchema>(label: string, help: string, schema: Schema) {
+  return { ...schema, label, help };
 }
 
-export function numberFrom(least: number, most: number) {
-  const message = `must be a number from ${least} to ${most}`;
-  return v.pipe(v.number(message), v.minValue(least, message), v.maxValue(most, message));
+/** The values that a setting may take, if it is a choice. */
+export function choicesOf({ wrapped }: Setting): string[] | undefined {
+  return 'options' in wrapped ? (wrapped.options as string[]) : undefined;
 }
 
-export function oneOf<const Choice extends string>(choices: readonly Choice[]) {
-  return v.picklist(choices, `must be one of ${choices.join(', ')}`);
-}
-
-/** What CRAFT and its ablations read. The defaults are the released code's. */
-export const CRAFT_SETTINGS = {
-  k: v.optional(wholeNumber(2, 1000), 200),
-  w: v.optional(wholeNumber(2, 60), 10),
-  length: v.optional(wholeNumber(1, 60), 10),
-  d: v.optional(wholeNumber(4, 512), 64),
-  layers: v.optional(wholeNumber(1, 8), 2),
-  heads: v.optional(wholeNumber(1, 16), 2),
-  lambda: v.optional(numberFrom(0.001, 100), 0.1),
-  tau: v.optional(numberFrom(0.001, 1000), 1),
-  window: v.optional(wholeNumber(5, 120), 60),
-  rank: v.optional(wholeNumber(1, 32), 10),
+/** These two decide which stocks are active, so every model reads them. */
+export const WARM_UP_SETTINGS = {
+  length: setting('Sequence days, L', 'L, the days in a sequence', v.optional(wholeNumber(1, 60), 10)),
+  window: setting('Correlation days', 'the days in each correlation matrix', v.optional(wholeNumber(5, 120), 60)),
 };
-
-/** What every learned model reads. Those without a default come from the recipe. */
-export const TRAINING_SETTINGS = {
-  recipe: v.optional(oneOf(['fast', 'paper']), 'fast'),
-  seed: v.optional(wholeNumber(0, 2 ** 31 - 1), 0),
-  /** The mean probability of this many networks, each from a seed of its own. */
-  ensemble: v.optional(wholeNumber(1, 50), 1),
-  epochs: v.optional(wholeNumber(1, 10_000)),
-  learningRate: v.optional(numberFrom(1e-8, 1e30)),
-  batchDays: v.optional(wholeNumber(1, 256)),
-  dropout: v.optional(numberFrom(0, 0.9)),
-};
-
-/** What the competing networks read. */
-export const COMPETITOR_SETTINGS = {
-  size: v.optional(oneOf(['light', 'upstream']), 'light'),
-  /** ALSTM's recurrent cell. */
-  cell: v.optional(oneOf(['gru', 'lstm']), 'gru'),
-};
-
-export const MODEL_SETTINGS = { ...CRAFT_SETTINGS, ...TRAINING_SETTINGS, ...COMPETITOR_SETTINGS };
-export type ModelSettings = v.InferOutput<v.ObjectSchema<typeof MODEL_SETTINGS, undefined>>;
+export type WarmUpSettings = ValuesOf<typeof WARM_UP_SETTINGS>;
 
 /** The days of history that a stock needs before any model predicts it, so that all are scored on the same cells. */
-export function warmUpDays({ window, length }: Pick<ModelSettings, 'window' | 'length'>): number {
+export function warmUpDays({ window, length }: WarmUpSettings): number {
   return window + length;
 }
+
+const OVERRIDE = "in place of the recipe's";
+
+/** What every network reads. Those without a default come from the recipe. */
+export const TRAINING_SETTINGS = {
+  recipe: setting('Recipe', 'how the network is trained', v.optional(oneOf(['fast', 'paper']), 'fast')),
+  seed: setting('Seed', 'for the start values, the shuffling and dropout', v.optional(wholeNumber(0, 2 ** 31 - 1), 0)),
+  ensemble: setting(
+    'Ensemble of',
+    'average this many networks, each from its own seed',
+    v.optional(wholeNumber(1, 50), 1),
+  ),
+  epochs: setting('Epochs', OVERRIDE, v.optional(wholeNumber(1, 10_000))),
+  learningRate: setting('Learning rate', OVERRIDE, v.optional(numberFrom(1e-8, 1e30))),
+  batchDays: setting('Days in a batch', OVERRIDE, v.optional(wholeNumber(1, 256))),
+  dropout: setting('Dropout', OVERRIDE, v.optional(numberFrom(0, 0.9))),
+};
+export type TrainingSettings = ValuesOf<typeof TRAINING_SETTINGS>;

@@ -1,9 +1,10 @@
-import { joinCells, range } from '../common/arrays.ts';
+import { joinCells } from '../common/arrays.ts';
 import * as tf from '../compute/tf.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { Split } from '../market/split.ts';
-import { warmUpDays, type ModelSettings } from './settings.ts';
+import { labelsOf, predictionDays, UP, type Target } from '../targets/target.ts';
+import { warmUpDays, type WarmUpSettings } from './settings.ts';
 
 /** Everything that a run fitted on its training days, but for a network's weights. */
 export type Learned = Record<string, Float32Array | Float64Array>;
@@ -11,9 +12,10 @@ export type Learned = Record<string, Float32Array | Float64Array>;
 /** What is kept of a market from one study to the next: each stage's latest result, under its inputs. */
 const caches = new WeakMap<Market, { history: History; stages: Map<string, { key: string; result: unknown }> }>();
 
-/** One model's view of a market under one split. */
-export class Study {
+/** One model's view of a market under one split. `Own` is the values of the settings that the model declares. */
+export class Study<Own = unknown> {
   readonly history: History;
+  readonly target: Target = UP;
   /** Sentences for the result, such as which data the model lacked. */
   readonly notes: string[] = [];
   /** Of each stage that had to be computed. */
@@ -22,10 +24,11 @@ export class Study {
   meanSquaredDistance: number | null = null;
   /** Hears of each stage as it begins. */
   onStage?: (name: string) => void;
+  private knownLabels?: Int8Array;
 
   constructor(
     readonly market: Market,
-    readonly settings: ModelSettings,
+    readonly settings: Own & WarmUpSettings,
     readonly split: Split,
     /** Give a saved run's, and nothing is fitted again. */
     readonly learned: Learned = {},
@@ -34,9 +37,14 @@ export class Study {
     this.history = caches.get(market)!.history;
   }
 
-  /** For each target day from `from` up to `to`, the active cells of the day before. */
+  /** The label of each cell, [T, N]. */
+  get labels(): Int8Array {
+    return (this.knownLabels ??= labelsOf(this.target, this.history));
+  }
+
+  /** The active cells, day by day, of the predictions whose outcomes lie in the days `from` up to `to`. */
   samples(from: number, to: number): Int32Array[] {
-    return range(from - 1, to - 1).map((day) => this.history.active(day, warmUpDays(this.settings)));
+    return predictionDays(this.target, from, to).map((day) => this.history.active(day, warmUpDays(this.settings)));
   }
 
   /** The cells that training samples are made in. */
@@ -44,7 +52,7 @@ export class Study {
     return joinCells(this.samples(this.split.train, this.split.validation));
   }
 
-  /** The one door for whatever is fitted. `fit` may read only the days from `split.first` up to `split.validation`. */
+  /** Whatever is fitted goes through here, so that a run can save it. `fit` may read only the days from `split.first` up to `split.validation`. */
   async learn<Values extends Learned[string]>(name: string, fit: () => Values | Promise<Values>): Promise<Values> {
     return (this.learned[name] ??= await fit()) as Values;
   }

@@ -2,22 +2,26 @@
 import { joinCells } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
 import * as tf from '../compute/tf.ts';
-import type { Learner, Network, Rule } from '../models/contract.ts';
+import { modelOf, type ModelSpec } from '../models/catalogue.ts';
+import type { Learner, Network } from '../models/contract.ts';
 import { countWeights, startWeights } from '../models/parameters.ts';
-import { MODELS } from '../models/registry.ts';
+import { LEARNERS } from '../models/registry.ts';
 import type { Study } from '../models/study.ts';
-import { Dealer, loosen } from './batches.ts';
-import { Crew } from './crew.ts';
-import type { Design, Helpers } from './helper.ts';
+import type { Executor } from './executors/executor.ts';
+import type { Helpers } from './executors/helper.ts';
+import { startExecutor } from './executors/index.ts';
 import { sizeOf, type Group } from './pieces.ts';
-import { largestBatch, pieceSizes } from './sizes.ts';
 import { recipeFor } from './recipes.ts';
+import { inGroups, samplerFor } from './samplers.ts';
 import { keptEpoch, train, type Checkpoint, type Curves, type Training } from './train.ts';
+
+/** The samples that a restored network predicts at once. */
+const PREDICTED_AT_ONCE = 256;
 
 export interface Fitted {
   /** P(up) for each cell of these days, in order. */
   predict(days: Group[]): Promise<Float64Array>;
-  /** A rule has neither. */
+  /** Only a network has these two. */
   weights?: Float32Array;
   training?: Trained;
 }
@@ -39,41 +43,30 @@ export interface FitOptions extends Pick<Training, 'onProgress' | 'onCheckpoint'
   learner?: Learner;
 }
 
-export function fitModel(study: Study, design: Design, options: FitOptions): Promise<Fitted> {
-  const model = options.learner ?? MODELS[design.model];
-  return 'fit' in model ? fitRule(study, model) : fitLearner(study, model, design, options);
-}
-
-async function fitRule(study: Study, rule: Rule): Promise<Fitted> {
-  const probability = await study.timed('train', () => rule.fit(study));
-  return { predict: async (days) => Float64Array.from(joinCells(days), probability) };
-}
-
-async function fitLearner(study: Study, model: Learner, design: Design, options: FitOptions): Promise<Fitted> {
-  const { split, history } = study;
-  const network = model.network(design);
-  const helpers = tf.getBackend() === 'wasm' ? (options.helpers ?? []) : [];
-  const ready = Promise.all(helpers.map((helper) => helper.begin(design)));
+export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Promise<Fitted> {
+  const { split, labels, settings } = study;
+  if (modelOf(settings.model).fit) return fitWithoutTraining(study);
+  const learner = options.learner ?? LEARNERS[settings.model];
+  const network = learner.network(settings);
 
   // A stock with no label still takes part where others attend to it, as it would when predicting.
-  const labelled = (day: Group) => day.filter((cell) => history.label(cell) >= 0);
+  const labelled = (day: Group) => day.filter((cell) => labels[cell] >= 0);
   const days = study
     .samples(split.train, split.validation)
     .filter((day) => labelled(day).length)
     .map((day) => (network.crossStock ? day : labelled(day)));
-  const recipe = recipeFor(model, design, { days: days.length, samples: sizeOf(days) });
-  const dealer = new Dealer(days, recipe.batch, network.crossStock, largestBatch(network));
-  const crew = await assemble(study, model, network, helpers, dealer.largest);
-  await ready;
+  const recipe = recipeFor(learner, settings, { days: days.length, samples: sizeOf(days) });
+  const sampler = samplerFor(network, days, recipe.batch);
+  const executor = await executorFor(study, learner, network, sampler.largest, options.helpers);
 
   const validation = grouped(network, study.samples(split.validation, split.test));
-  const start = options.resume ?? startWeights(network.parameters, design.seed);
-  const end = await study.timed('train', () =>
-    train({ ...options, crew, dealer, validation, recipe, seed: design.seed, start }),
-  );
+  const start = options.resume ?? startWeights(network.parameters, settings.seed);
+  const end = await study
+    .timed('train', () => train({ ...options, executor, sampler, validation, recipe, seed: settings.seed, start }))
+    .finally(() => executor.dispose());
   const { best: weights, stepsPerEpoch, losses, validationLosses } = end;
   return {
-    predict: predictor(crew, network, weights),
+    predict: predictor(executor, network, weights),
     weights,
     training: {
       stepsPerEpoch,
@@ -82,43 +75,46 @@ async function fitLearner(study: Study, model: Learner, design: Design, options:
       keptEpoch: keptEpoch(end),
       validationLoss: Math.min(...validationLosses),
       stockDaysPerSecond: end.samples / end.seconds,
-      threads: 1 + helpers.length,
+      threads: executor.threads,
     },
   };
 }
 
 /** The study must hold what the saved run learned. */
-export async function restoreModel(study: Study, design: Design, weights?: Float32Array): Promise<Fitted> {
-  const model = MODELS[design.model];
-  if ('fit' in model) return fitRule(study, model);
-  const network = model.network(design);
+export async function restoreModel(study: Study<ModelSpec>, weights?: Float32Array): Promise<Fitted> {
+  const { settings } = study;
+  if (modelOf(settings.model).fit) return fitWithoutTraining(study);
+  const learner = LEARNERS[settings.model];
+  const network = learner.network(settings);
   if (weights?.length !== countWeights(network.parameters)) {
     throw new InputError("The saved weights do not fit the run's settings, so the run is damaged. Export it again.");
   }
-  return { predict: predictor(await assemble(study, model, network, [], 256), network, weights) };
+  return { predict: predictor(await executorFor(study, learner, network, PREDICTED_AT_ONCE), network, weights) };
 }
 
-async function assemble(
-  study: Study,
-  model: Learner,
-  network: Network,
-  helpers: Helpers,
-  batch: number,
-): Promise<Crew> {
-  const { history } = study;
-  const sizes = pieceSizes(network, batch, history.stocks); // may refuse, so it comes before the slow part
-  return new Crew(network, { history, inputs: await model.inputs(study), length: network.length }, helpers, sizes);
+async function fitWithoutTraining(study: Study<ModelSpec>): Promise<Fitted> {
+  const probability = await study.timed('train', () => modelOf(study.settings.model).fit!(study));
+  return { predict: async (days) => Float64Array.from(joinCells(days), probability) };
 }
 
-function predictor(crew: Crew, network: Network, weights: Float32Array): Fitted['predict'] {
+function executorFor(study: Study<ModelSpec>, learner: Learner, network: Network, batch: number, helpers?: Helpers) {
+  const { history, labels, settings: spec } = study;
+  const makeData = async () => ({ history, labels, inputs: await learner.inputs(study), length: network.length });
+  return startExecutor({ spec, network, stocks: history.stocks, batch, helpers }, makeData);
+}
+
+function predictor(executor: Executor, network: Network, weights: Float32Array): Fitted['predict'] {
   return async (days) => {
     const flat = tf.tensor(weights);
-    const { probabilities } = await crew.evaluate(flat, grouped(network, days)).finally(() => flat.dispose());
+    const { probabilities } = await executor.evaluate(flat, grouped(network, days)).finally(() => {
+      flat.dispose();
+      executor.dispose();
+    });
     if (!probabilities.some(Number.isNaN)) return probabilities;
     throw new InputError('A prediction turned NaN. Check the prices for unadjusted splits or typing errors.');
   };
 }
 
 function grouped(network: Network, days: Group[]): Group[] {
-  return network.crossStock ? days.filter((day) => day.length) : loosen(joinCells(days));
+  return network.crossStock ? days.filter((day) => day.length) : inGroups(joinCells(days));
 }

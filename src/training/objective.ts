@@ -6,7 +6,7 @@ import { crossEntropy, groupTable } from '../compute/ops/index.ts';
 import * as tf from '../compute/tf.ts';
 import type { Mode, Network, Output } from '../models/contract.ts';
 import { arrangeWeights, listParameters } from '../models/parameters.ts';
-import { sumByHalves } from './halves.ts';
+import { pairwiseSum } from './pairwise-sum.ts';
 import type { Counts, Piece } from './pieces.ts';
 
 export const PREDICTING: Mode = { training: false, dropout: noDropout, seed: 0 };
@@ -25,7 +25,7 @@ export class Objective {
   gradient(flat: tf.Tensor, pieces: Piece[], counts: Counts, dropout: number): tf.Tensor {
     return tf.tidy(() => {
       const weights = this.split(flat);
-      return sumByHalves(pieces, (piece) => {
+      return pairwiseSum(pieces, (piece) => {
         const mode = { training: true, dropout: seededDropout(dropout, piece.seed), seed: piece.seed };
         let running: Output['running'];
         const loss = () => {

@@ -3,7 +3,7 @@ import { joinCells, sum } from '../common/arrays.ts';
 import type { History } from '../market/history.ts';
 import type { Inputs } from '../models/contract.ts';
 
-/** Cells that travel together: the active stocks of one day, or a few samples that do not see one another. */
+/** Cells that go through a network together: the active stocks of one day, or a few samples that do not see one another. */
 export type Group = Int32Array;
 
 export interface Piece {
@@ -18,8 +18,11 @@ export interface Piece {
   seed: number;
 }
 
-export interface Source {
+/** What a network's samples are made from. */
+export interface SampleData {
   history: History;
+  /** [T, N] */
+  labels: Int8Array;
   inputs: Inputs;
   length: number;
 }
@@ -27,7 +30,8 @@ export interface Source {
 export const sizeOf = (groups: Group[]) => sum(groups.map((group) => group.length));
 
 /** Rows after the groups' own, up to `padded`, are padding that no loss reads. */
-export function gather({ history, inputs, length }: Source, groups: Group[], seed: number, padded = 0): Piece {
+export function gather(data: SampleData, groups: Group[], seed: number, padded = 0): Piece {
+  const { history, inputs, length } = data;
   const size = Math.max(padded, sizeOf(groups));
   const { stocks } = history;
   const { perStock, perDay, tokens } = inputs;
@@ -37,7 +41,7 @@ export function gather({ history, inputs, length }: Source, groups: Group[], see
   const nextTokens = tokens && new Int32Array(size * length).fill(-1);
 
   joinCells(groups).forEach((last, sample) => {
-    labels[sample] = history.label(last);
+    labels[sample] = data.labels[last];
     for (let step = 0; step < length; step++) {
       const row = sample * length + step;
       const cell = last - (length - 1 - step) * stocks;
@@ -59,10 +63,10 @@ export interface Counts {
   labels: number;
 }
 
-export function countTargets({ history, length }: Source, groups: Group[]): Counts {
+export function countTargets({ history, labels, length }: SampleData, groups: Group[]): Counts {
   const counts = { tokens: 0, labels: 0 };
   for (const cell of joinCells(groups)) {
-    if (history.label(cell) < 0) continue;
+    if (labels[cell] < 0) continue;
     counts.labels++;
     for (let back = 0; back < length; back++) if (history.priced(cell - (back - 1) * history.stocks)) counts.tokens++;
   }

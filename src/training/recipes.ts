@@ -1,5 +1,5 @@
 import type { Learner, Recipe } from '../models/contract.ts';
-import type { ModelSettings } from '../models/settings.ts';
+import type { TrainingSettings } from '../models/settings.ts';
 
 /** How much there is to train on. */
 export interface Extent {
@@ -16,7 +16,7 @@ const SAMPLE_BUDGET = 600_000;
 const MOST_EPOCHS = 20;
 
 /** The named recipe, with whatever the settings override. */
-export function recipeFor(model: Learner, settings: ModelSettings, extent: Extent): Recipe {
+export function recipeFor(model: Learner, settings: TrainingSettings, extent: Extent): Recipe {
   const recipe =
     settings.recipe === 'paper' ? model.paperRecipe(settings) : fastRecipe(extent, model.fastRateFactor?.(settings));
   const { epochs = recipe.epochs, learningRate = recipe.learningRate, dropout = recipe.dropout, batchDays } = settings;

@@ -1,13 +1,12 @@
-// The one training loop. It keeps the epoch with the lowest validation loss, and never sees a test day.
+// The training loop. It keeps the epoch with the lowest validation loss, and never sees a test day.
 import { InputError } from '../common/errors.ts';
 import { deriveSeed } from '../common/random.ts';
-import { Adam, type AdamState } from '../compute/adam.ts';
-import { kernels } from '../compute/kernels.ts';
-import * as tf from '../compute/tf.ts';
 import type { Recipe } from '../models/contract.ts';
-import type { Dealer } from './batches.ts';
-import type { Crew } from './crew.ts';
+import type { Executor } from './executors/executor.ts';
+import { Adam } from './optimisers/adam.ts';
+import type { OptimiserState } from './optimisers/optimiser.ts';
 import { sizeOf, type Group } from './pieces.ts';
+import type { BatchSampler } from './samplers.ts';
 
 const SECONDS_BETWEEN_REPORTS = 0.25;
 
@@ -21,7 +20,7 @@ export interface Curves {
 
 /** The state after a whole epoch, from which training goes on exactly as if it had never stopped. */
 export interface Checkpoint extends Curves {
-  optimiser: AdamState;
+  optimiser: OptimiserState;
   /** The weights of the epoch with the lowest validation loss. */
   best: Float32Array;
   /** Spent on steps alone. */
@@ -36,8 +35,8 @@ export interface TrainingProgress extends Curves {
 }
 
 export interface Training {
-  crew: Crew;
-  dealer: Dealer;
+  executor: Executor;
+  sampler: BatchSampler;
   validation: Group[];
   recipe: Recipe;
   seed: number;
@@ -48,67 +47,44 @@ export interface Training {
 }
 
 export async function train(training: Training): Promise<Checkpoint> {
-  const { crew, dealer, recipe, seed, start } = training;
-  let state = start instanceof Float32Array ? firstCheckpoint(start, dealer.batches) : start;
-  const adam = new Adam(state.optimiser, recipe);
-  // Each step's loss is copied here, so that no step has to read anything back from the device.
-  const epochLosses = tf.zeros([dealer.batches]);
-  const lossesUpTo = async (steps: number) => {
-    const losses = new Float32Array(state.losses.length + steps);
-    losses.set(state.losses);
-    losses.set((await kernels().read(epochLosses)).subarray(0, steps), state.losses.length);
-    return checked(losses, recipe);
-  };
+  const { executor, sampler, recipe, seed, start } = training;
+  const { epochs, dropout } = recipe;
+  let state = start instanceof Float32Array ? firstCheckpoint(start, sampler.batches) : start;
+  const optimiser = new Adam(state.optimiser, recipe);
 
   try {
     while (!finished(state, recipe)) {
-      const epoch = state.validationLosses.length;
-      let { seconds, samples } = state;
+      const { stepsPerEpoch, validationLosses } = state;
+      const epoch = validationLosses.length;
+      let { losses, seconds, samples } = state;
       let since = now();
-      for (const [step, batch] of dealer.deal(seed, epoch).entries()) {
-        const gradient = await crew.gradient(adam.weights, batch, deriveSeed(seed, epoch, step), recipe.dropout);
-        const done = epoch + (step + 0.5) / dealer.batches;
-        adam.step(gradient, recipe.learningRate * (recipe.schedule?.(done, recipe.epochs) ?? 1));
-        kernels().copy(gradient, adam.weights.size, epochLosses, step, 1);
-        gradient.dispose();
+      for (const [step, batch] of sampler.epoch(seed, epoch).entries()) {
+        const learningRate =
+          recipe.learningRate * (recipe.schedule?.(epoch + (step + 0.5) / stepsPerEpoch, epochs) ?? 1);
+        await executor.step(optimiser, { batch, seed: deriveSeed(seed, epoch, step), dropout, learningRate });
         samples += sizeOf(batch);
-        await kernels().pace();
 
-        if (now() - since < SECONDS_BETWEEN_REPORTS && step + 1 < dealer.batches) continue;
-        const losses = await lossesUpTo(step + 1);
+        if (now() - since < SECONDS_BETWEEN_REPORTS && step + 1 < stepsPerEpoch) continue;
+        losses = Float32Array.from([...losses, ...checked(await executor.takeLosses(), recipe)]);
         seconds += now() - since;
-        const secondsLeft = seconds * ((recipe.epochs * dealer.batches) / losses.length - 1);
-        const { stepsPerEpoch, validationLosses } = state;
-        await training.onProgress?.({
-          stepsPerEpoch,
-          losses,
-          validationLosses,
-          epochs: recipe.epochs,
-          seconds,
-          secondsLeft,
-        });
+        const secondsLeft = seconds * ((epochs * stepsPerEpoch) / losses.length - 1);
+        await training.onProgress?.({ stepsPerEpoch, losses, validationLosses, epochs, seconds, secondsLeft });
         since = now();
       }
 
-      const { loss } = await crew.evaluate(adam.weights, training.validation);
-      const optimiser = await adam.state();
-      const best = loss < Math.min(...state.validationLosses) ? optimiser.weights : state.best;
-      const validationLosses = checked([...state.validationLosses, loss], recipe);
+      const { loss } = await executor.evaluate(optimiser.weights, training.validation);
+      const reached = await optimiser.state();
       state = {
-        ...state,
-        optimiser,
-        best,
-        losses: await lossesUpTo(dealer.batches),
-        validationLosses,
-        seconds,
-        samples,
+        ...{ stepsPerEpoch, losses, seconds, samples },
+        validationLosses: checked([...validationLosses, loss], recipe),
+        optimiser: reached,
+        best: loss < Math.min(...validationLosses) ? reached.weights : state.best,
       };
       await training.onCheckpoint?.(state);
     }
     return state;
   } finally {
-    adam.dispose();
-    epochLosses.dispose();
+    optimiser.dispose();
   }
 }
 
@@ -136,11 +112,13 @@ function finished(curves: Curves, { epochs, patience = Infinity }: Recipe): bool
   return done >= epochs || done - keptEpoch(curves) >= patience;
 }
 
-function checked<Losses extends Float32Array | number[]>(losses: Losses, { learningRate }: Recipe): Losses {
+function checked(losses: number[], { learningRate }: Recipe): number[] {
   if (losses.every(Number.isFinite)) return losses;
   throw new InputError(
     `The loss turned NaN: training diverged at a learning rate of ${learningRate}. ` +
       'Lower the rate, and check the prices for unadjusted splits or typing errors.',
+    'bad-setting',
+    ['learningRate'],
   );
 }
 

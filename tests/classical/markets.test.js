@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { range } from '../../src/common/arrays.ts';
 import { DEFAULT_SETTINGS } from '../../src/experiment/settings.ts';
-import { models } from '../../src/models/classical/classical.model.ts';
+import { CLASSICAL } from '../../src/models/classical/classical.model.ts';
 import { smoother, SMOOTHERS } from '../../src/models/smoothed/smoothers.ts';
 import { Study } from '../../src/models/study.ts';
 import { cutMarket, editMarket, marketOf, smallMarket } from '../support/markets.js';
@@ -18,11 +18,11 @@ const market = editMarket(smallMarket(), (close, date, symbol) => {
 
 async function outputOf(name, study) {
   if (name in SMOOTHERS) return SMOOTHERS[name](study);
-  const probability = await models[name].fit(study);
+  const probability = await CLASSICAL[name].fit(study);
   return study.market.closes.map((_, cell) => probability(cell));
 }
 
-test.each([...Object.keys(models), ...Object.keys(SMOOTHERS)])('%s reads no later day', async (name) => {
+test.each([...Object.keys(CLASSICAL), ...Object.keys(SMOOTHERS)])('%s reads no later day', async (name) => {
   const whole = await outputOf(name, studyOf(market));
   const property = fc.asyncProperty(fc.integer({ min: SPLIT.validation - 1, max: 210 }), async (day) => {
     const cut = await outputOf(name, studyOf(cutMarket(market, { to: market.dates[day] })));

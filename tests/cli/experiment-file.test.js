@@ -59,7 +59,7 @@ test('any list of runs survives its export', () => {
       .map(parseSettings),
   });
   const setOf = (runs) =>
-    new Set(runs.map((run) => run.purpose + identityOf(JSON.stringify(run.market), run.settings)));
+    new Set(runs.map((run) => run.purpose + identityOf({ hash: JSON.stringify(run.market) }, run.settings)));
   fc.assert(
     fc.property(fc.array(run, { minLength: 1, maxLength: 40, size: 'max' }), (runs) => {
       expect(setOf(readGrid(writeGrid(runs), 'exported'))).toEqual(setOf(runs));

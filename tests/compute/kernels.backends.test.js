@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { mean, range, sum } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
-import { Adam } from '../../src/compute/adam.ts';
+import { Adam } from '../../src/training/optimisers/adam.ts';
 import { flatten, unflatten } from '../../src/compute/flat.ts';
 import { kernels } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';

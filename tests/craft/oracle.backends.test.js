@@ -1,12 +1,12 @@
 // Every stage against PyTorch, NumPy and scikit-learn, on the reference market.
 import { expect, test } from 'vitest';
 import { range } from '../../src/common/arrays.ts';
-import { Adam } from '../../src/compute/adam.ts';
+import { Adam } from '../../src/training/optimisers/adam.ts';
 import { take } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';
 import { segmentsAt } from '../../src/features/segments.ts';
 import { DEFAULT_SETTINGS } from '../../src/experiment/settings.ts';
-import { VARIANTS } from '../../src/models/craft/craft.model.ts';
+import { VARIANTS } from '../../src/models/craft/learners.ts';
 import { craftNetwork } from '../../src/models/craft/network.ts';
 import { embeddingsOf, rowsOf, tokensOf } from '../../src/models/craft/stages.ts';
 import { countWeights, listParameters } from '../../src/models/parameters.ts';
@@ -69,7 +69,7 @@ async function referenceBatch() {
     perStock: { values: values.map((value) => 50 * value), width },
     tokens: (await tokensOf(study)).ids,
   };
-  const source = { history: study.history, inputs, length };
+  const source = { history: study.history, labels: study.labels, inputs, length };
   const groups = oracle.batch.targetDays.map((day) => cellsOn(day - 1));
   return { source, groups, piece: gather(source, groups, 0), counts: countTargets(source, groups) };
 }

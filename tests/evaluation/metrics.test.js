@@ -7,6 +7,7 @@ import { emptyForecast } from '../../src/evaluation/forecast.ts';
 import { measure } from '../../src/evaluation/metrics.ts';
 import { annualSharpe, maxDrawdown, totalReturn } from '../../src/evaluation/performance.ts';
 import { History } from '../../src/market/history.ts';
+import { UP } from '../../src/targets/target.ts';
 import stats from '../fixtures/oracles/stats.json';
 import { marketOf } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
@@ -29,7 +30,7 @@ test.each(stats.portfolio.cases)('Sharpe ratio and drawdown match NumPy: $name',
 
 /** Row d of the probabilities is for row d + 1 of the closes. */
 function forecastOf(closes, probabilities) {
-  const forecast = emptyForecast(new History(marketOf(closes)), 1, closes.length, 0);
+  const forecast = emptyForecast(new History(marketOf(closes)), UP, 1, closes.length, 0);
   return { ...forecast, probabilities: Float64Array.from(probabilities.flat(), (p) => p ?? NaN) };
 }
 

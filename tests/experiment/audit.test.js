@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bendAfter, runAudit } from '../../src/experiment/audit.ts';
+import { bendAfter, runAudit } from '../../src/analysis/audit.ts';
 import { QUICK, smallMarket } from '../support/markets.js';
 
 const market = smallMarket(0);

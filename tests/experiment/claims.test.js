@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { atLeast } from '../../src/experiment/claims/checks.ts';
-import { judgeClaims } from '../../src/experiment/claims/judge.ts';
+import { atLeast } from '../../src/analysis/claims/checks.ts';
+import { judgeClaims } from '../../src/analysis/claims/judge.ts';
 import { runOf } from './invented-runs.js';
 
 const seeds = [0, 1, 2];
@@ -65,7 +65,7 @@ test('simulated prices, other names, other prices and other settings do not coun
 });
 
 test.each([
-  [({ testFrom, validationMonths }) => (testFrom > '2021' && validationMonths === 3 ? 150 : 200), 'holds'],
+  [({ testTo }) => (testTo === '2024-06-30' ? 150 : 200), 'holds'],
   [() => 25, 'does not hold'],
 ])('the best k is read from validation accuracy: case %#', (bestOf, verdict) => {
   const scored = (settings) => ({

@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { mean, sampleDeviation } from '../../src/common/arrays.ts';
 import { PAPER_TRADING } from '../../src/evaluation/backtest.ts';
 import { measure } from '../../src/evaluation/metrics.ts';
-import { intervalsOf } from '../../src/experiment/compare/rows.ts';
-import { craftAgainstStrongest, pairsOf, testPairs } from '../../src/experiment/compare/pairs.ts';
-import { compareRuns, cutForecast } from '../../src/experiment/compare/table.ts';
+import { intervalsOf } from '../../src/analysis/compare/rows.ts';
+import { craftAgainstStrongest, pairsOf, testPairs } from '../../src/analysis/compare/pairs.ts';
+import { compareRuns } from '../../src/analysis/compare/table.ts';
+import { cutForecast } from '../../src/evaluation/forecast.ts';
 import { forecastWith, runOf } from './invented-runs.js';
 
 const near = (value) => expect.closeTo(value, 12);

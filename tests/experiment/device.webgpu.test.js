@@ -3,11 +3,11 @@ import { countGpuCalls } from '../../bench/gpu-calls.ts';
 import { selectBackend } from '../../src/compute/backend.ts';
 import { kernels } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';
-import { prepareStep } from '../../src/experiment/measure.ts';
+import { prepareStep } from '../../src/analysis/step-speed.ts';
 import { runExperiment } from '../../src/experiment/run.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
-import { MODELS } from '../../src/models/registry.ts';
-import { pieceSizes } from '../../src/training/sizes.ts';
+import { LEARNERS } from '../../src/models/registry.ts';
+import { GpuExecutor } from '../../src/training/executors/gpu.ts';
 import { predictionsOf, QUICK, smallMarket } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
 
@@ -47,8 +47,8 @@ test('a step of the default network takes at most 100 dispatches, and reads noth
 
 test("the paper's largest setting is cut into pieces that fit the default limits", async () => {
   await selectBackend('webgpu');
-  const network = MODELS.craft.network(parseSettings({ d: 256, layers: 4, heads: 4, length: 20 }));
-  const { capacity } = pieceSizes(network, 32 * 496, 496);
+  const network = LEARNERS.craft.network(parseSettings({ d: 256, layers: 4, heads: 4, length: 20 }));
+  const { capacity } = new GpuExecutor(network, undefined, 32 * 496);
   expect(capacity).toBeGreaterThanOrEqual(496);
   expect(4 * capacity * network.widest).toBeLessThanOrEqual(tf.backend().device.limits.maxStorageBufferBindingSize);
   expect(tf.backend().device.limits.maxStorageBufferBindingSize).toBe(128 * 2 ** 20);

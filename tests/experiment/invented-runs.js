@@ -3,6 +3,7 @@ import { Random } from '../../src/common/random.ts';
 import { emptyForecast } from '../../src/evaluation/forecast.ts';
 import { essential, parseSettings } from '../../src/experiment/settings.ts';
 import { History } from '../../src/market/history.ts';
+import { UP } from '../../src/targets/target.ts';
 import { marketOf } from '../support/markets.js';
 
 const noise = new Random(1);
@@ -11,7 +12,7 @@ const history = new History(market);
 
 /** Sixty days of eight stocks from 2024-01-02, each called rightly with a given chance. */
 export function forecastWith(chance, seed, confidence = 0.8) {
-  const [forecast, random] = [emptyForecast(history, 1, 61, 0), new Random(seed)];
+  const [forecast, random] = [emptyForecast(history, UP, 1, 61, 0), new Random(seed)];
   const call = (change) => (change > 0 === random.uniform() < chance ? confidence : 1 - confidence);
   return { ...forecast, probabilities: forecast.returns.map(call) };
 }

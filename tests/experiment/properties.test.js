@@ -3,8 +3,8 @@ import { beforeAll, expect, test } from 'vitest';
 import { range } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
 import { selectBackend } from '../../src/compute/backend.ts';
-import { layOut } from '../../src/experiment/explore/map.ts';
-import { hashesOf, keyOf } from '../../src/experiment/key.ts';
+import { layOut } from '../../src/analysis/neighbours/map.ts';
+import { identifyPrices, keyOf } from '../../src/experiment/key.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
 import { fitCodebook } from '../../src/features/codebook.ts';
 import { globalContext } from '../../src/features/context.ts';
@@ -12,7 +12,7 @@ import { embed } from '../../src/features/embeddings.ts';
 import { History } from '../../src/market/history.ts';
 import { simulateMarket } from '../../src/market/simulate.ts';
 import { proposePeriod, splitDays } from '../../src/market/split.ts';
-import { readLink, writeLink } from '../../src/notebook/state/link.ts';
+import { readLink, writeLink } from '../../src/notebook/stores/link.ts';
 import { editMarket, smallMarket } from '../support/markets.js';
 import { expectWithin, normals } from '../support/numbers.js';
 
@@ -99,8 +99,7 @@ test('a link gives back the view that it was written from', () => {
 
 test('volumes change the key of a model that reads them, and of no other', async () => {
   const withVolumes = { ...market, bars: { volume: market.closes } };
-  const key = async (prices, model) =>
-    keyOf(await hashesOf(prices, parseSettings({ model })), parseSettings({ model }));
+  const key = async (prices, model) => keyOf(await identifyPrices(prices, true), parseSettings({ model }));
   expect(await key(withVolumes, 'master')).not.toBe(await key(market, 'master'));
   expect(await key(withVolumes, 'craft')).toBe(await key(market, 'craft'));
 });

@@ -103,6 +103,6 @@ onEveryBackend('a run', (backend) => {
   });
 
   test('refuses prices that never move', async () => {
-    await expect(run(editMarket(market, () => 5))).rejects.toThrow(/1 different segments.*prices move/);
+    await expect(run(editMarket(market, () => 5))).rejects.toThrow(/No stock can be predicted.*keeps repeating/);
   });
 });

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { PAPER_TRADING } from '../../src/evaluation/backtest.ts';
 import { measure } from '../../src/evaluation/metrics.ts';
-import { findNeighbours } from '../../src/experiment/neighbours.ts';
+import { findNeighbours } from '../../src/analysis/neighbours/nearest.ts';
 import { runExperiment } from '../../src/experiment/run.ts';
 import { DEFAULT_SETTINGS } from '../../src/experiment/settings.ts';
 import { DEFAULT_SIMULATION, FEATURED, simulateMarket } from '../../src/market/simulate.ts';

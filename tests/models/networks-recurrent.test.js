@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { chunks, range } from '../../src/common/arrays.ts';
 import { selectBackend } from '../../src/compute/backend.ts';
 import { lstmOn } from '../../src/models/recurrent/lstm.ts';
-import { MODELS } from '../../src/models/registry.ts';
+import { LEARNERS } from '../../src/models/registry.ts';
 import { Study } from '../../src/models/study.ts';
 import { marketOf } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
@@ -26,12 +26,12 @@ function states(cell, layers, inputs) {
 }
 
 test('the LSTM reads the last state of its top layer', () =>
-  expectFormula(MODELS.lstm.network({}), { channels: 1 }, ({ layers, head }, samples) =>
+  expectFormula(LEARNERS.lstm.network({}), { channels: 1 }, ({ layers, head }, samples) =>
     samples.map((x) => linear(states('lstm', layers, x), head)[19][0]),
   ));
 
 test.each(['gru', 'lstm'])('ALSTM with %s cells joins its last state to an attended mean', (cell) =>
-  expectFormula(MODELS.alstm.network({ cell }), { channels: 1 }, ({ embed, layers, attend, score, head }, samples) =>
+  expectFormula(LEARNERS.alstm.network({ cell }), { channels: 1 }, ({ embed, layers, attend, score, head }, samples) =>
     samples.map((x) => {
       const h = states(cell, layers, each(linear(x, embed), Math.tanh));
       const scores = product(each(linear(h, attend), Math.tanh), score).flat();

@@ -10,11 +10,10 @@ import { embedding } from '../../src/models/forecasters/embedding.ts';
 import { calendarOf } from '../../src/models/forecasters/inputs.ts';
 import { drawKeys } from '../../src/models/forecasters/prob-sparse.ts';
 import { startWeights } from '../../src/models/parameters.ts';
-import { MODELS } from '../../src/models/registry.ts';
+import { LEARNERS } from '../../src/models/registry.ts';
 import { Objective } from '../../src/training/objective.ts';
 import { recipeFor } from '../../src/training/recipes.ts';
-import { Dealer } from '../../src/training/batches.ts';
-import { largestBatch } from '../../src/training/sizes.ts';
+import { samplerFor } from '../../src/training/samplers.ts';
 import { expectClose, expectWithin, normals } from '../support/numbers.js';
 import { linear } from './networks.js';
 
@@ -77,7 +76,7 @@ test.each([
 
 function ratesOf(model, settings, epochs) {
   const recipe = recipeFor(
-    MODELS[model],
+    LEARNERS[model],
     { recipe: 'paper', size: 'light', ...settings },
     { days: 1000, samples: 60_000 },
   );
@@ -102,9 +101,8 @@ test('the fast recipe slows a Transformer of upstream size, and leaves the LSTM 
 
 test('a batch that cannot be cut is kept small enough for memory, and no sample is lost', () => {
   const days = Array.from({ length: 8 }, (_, day) => new Int32Array(500).map((_, stock) => 500 * day + stock));
-  const most = largestBatch(MODELS.informer.network({ size: 'upstream' }));
-  const batches = new Dealer(days, { days: 4 }, false, most)
-    .deal(0, 0)
+  const batches = samplerFor(LEARNERS.informer.network({ size: 'upstream' }), days, { days: 4 })
+    .epoch(0, 0)
     .map((groups) => groups.flatMap((group) => [...group]));
   expect(Math.max(...batches.map((batch) => batch.length))).toBe(443);
   expect(new Set(batches.flat()).size).toBe(4000);

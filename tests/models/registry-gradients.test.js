@@ -2,7 +2,7 @@ import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { selectBackend } from '../../src/compute/backend.ts';
 import { kernels } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';
-import { entryOf } from '../../src/models/catalogue.ts';
+import { modelOf } from '../../src/models/catalogue.ts';
 import { bench, DESIGNS, LEARNED, lengthOf } from './registry.js';
 
 /** A step changes the loss by about this much, up to LONGEST_STEP. More would cross the kinks of max-pooling. */
@@ -47,7 +47,7 @@ test.each(DESIGNS)('each gradient of %j matches a finite difference along itself
   }
 });
 
-test.each(LEARNED.filter((model) => entryOf(model).kind === 'network'))(
+test.each(LEARNED.filter((model) => modelOf(model).role === 'competitor'))(
   'at its upstream size, a step down the gradient lowers the loss of %s',
   async (model) => {
     const { weights, gradient } = await bench({ model, size: 'upstream' }, { moved: false });

@@ -4,14 +4,14 @@ import { take } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';
 import { openStudy } from '../../src/experiment/run.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
-import { entryOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
+import { modelOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
 import { listParameters, startWeights } from '../../src/models/parameters.ts';
-import { MODELS } from '../../src/models/registry.ts';
+import { LEARNERS } from '../../src/models/registry.ts';
 import { Objective } from '../../src/training/objective.ts';
 import { countTargets, gather } from '../../src/training/pieces.ts';
 import { cutMarket, QUICK, smallMarket } from '../support/markets.js';
 
-export const LEARNED = MODEL_NAMES.filter((model) => entryOf(model).kind !== 'rule');
+export const LEARNED = MODEL_NAMES.filter((model) => !modelOf(model).fit);
 
 /** Every learned model, and ALSTM with its other cell. */
 export const DESIGNS = [...LEARNED.map((model) => ({ model })), { model: 'alstm', cell: 'lstm' }];
@@ -35,8 +35,13 @@ function move(name, weight, noise) {
 export async function bench(design, { padded = 0, moved = true } = {}) {
   const settings = parseSettings({ ...TINY, ...design });
   const study = openStudy(tinyMarket(), settings);
-  const network = MODELS[design.model].network(settings);
-  const source = { history: study.history, inputs: await MODELS[design.model].inputs(study), length: network.length };
+  const network = LEARNERS[design.model].network(settings);
+  const source = {
+    history: study.history,
+    labels: study.labels,
+    inputs: await LEARNERS[design.model].inputs(study),
+    length: network.length,
+  };
   const days = study.samples(study.split.validation - 2, study.split.validation);
   const [piece, counts] = [gather(source, days, 5, network.batchStatistics ? 0 : padded), countTargets(source, days)];
 

@@ -2,8 +2,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import * as tf from '../../src/compute/tf.ts';
 import { openStudy, runExperiment } from '../../src/experiment/run.ts';
-import { entryOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
-import { MODELS } from '../../src/models/registry.ts';
+import { modelOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
+import { LEARNERS } from '../../src/models/registry.ts';
 import { restoreModel } from '../../src/training/fit.ts';
 import { cutMarket, editMarket, predictionsOf } from '../support/markets.js';
 import { LEARNED, TINY, tinyMarket } from './registry.js';
@@ -12,9 +12,8 @@ const [DAY, NEXT_DAY] = ['2024-02-20', '2024-02-21'];
 
 const run = (market, settings) => runExperiment(market, { ...TINY, ...settings }, { backend: 'wasm' });
 
-test('the registry holds the catalogue, and nothing else', () => {
-  expect(Object.keys(MODELS).sort()).toEqual(MODEL_NAMES.toSorted());
-  for (const model of MODEL_NAMES) expect('fit' in MODELS[model], model).toBe(entryOf(model).kind === 'rule');
+test('every model either fits itself or has a network, and never both', () => {
+  expect(Object.keys(LEARNERS).sort()).toEqual(MODEL_NAMES.filter((model) => !modelOf(model).fit).sort());
 });
 
 describe.each(MODEL_NAMES)('%s', (model) => {
@@ -58,7 +57,7 @@ describe.each(MODEL_NAMES)('%s', (model) => {
     const study = openStudy(tinyMarket(), settings, learned);
     study.learn = async (name) => learned[name];
     const days = study.samples(study.split.test, study.split.end);
-    const probabilities = await (await restoreModel(study, settings, weights)).predict(days);
+    const probabilities = await (await restoreModel(study, weights)).predict(days);
     expect([...probabilities]).toEqual(Object.values(predictionsOf(whole)));
   });
 });

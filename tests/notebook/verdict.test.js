@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { verdictOf } from '../../src/notebook/train/verdict.ts';
+import { verdictOf } from '../../src/reporting/verdict.ts';
 
 /** 10,000 invented moves, up and down by turns. The calls are "up", but for the first `right` falls and `wrong` rises. */
 function forecastWith({ right = 0, wrong = 0 }) {
@@ -8,6 +8,8 @@ function forecastWith({ right = 0, wrong = 0 }) {
   return {
     dates: Array.from({ length: 100 }, (_, day) => new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10)),
     symbols: Array.from({ length: 100 }, (_, stock) => `S${stock}`),
+    horizon: 1,
+    labels: Int8Array.from(cells((cell) => 1 - (cell % 2))),
     returns: cells((cell) => (cell % 2 ? -0.01 : 0.01)),
     probabilities: cells((cell) => (cell < 2 * (cell % 2 ? right : wrong) ? 0.45 : 0.55)),
     tradable: everywhere,

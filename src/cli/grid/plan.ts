@@ -3,12 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { readGrid, type GridMarket, type GridRun } from '../../experiment/grid.ts';
-import { keyOf } from '../../experiment/key.ts';
-import { describeSettings } from '../../experiment/wording.ts';
-import { hashBars, hashMarket } from '../../market/hash.ts';
+import { identifyPrices, keyOf } from '../../experiment/key.ts';
+import { describeSettings } from '../../reporting/wording.ts';
 import type { Market } from '../../market/market.ts';
 import { simulateMarket } from '../../market/simulate.ts';
-import { entryOf } from '../../models/catalogue.ts';
+import { modelOf } from '../../models/catalogue.ts';
 import { loadMarket, openFile } from '../files.ts';
 
 export interface Job extends Omit<GridRun, 'market'> {
@@ -32,11 +31,11 @@ export async function planJobs(file: string, { number, of }: Shard, folder = dir
   const jobs = new Map<string, Job>();
   for (const text of new Set(runs.map(({ market }) => JSON.stringify(market)))) {
     const onMarket = runs.filter(({ market }) => JSON.stringify(market) === text);
-    const bars = onMarket.some(({ settings }) => entryOf(settings.model).bars);
-    const { market, hash, published } = await open(onMarket[0].market, folder, bars);
-    const barsHash = bars ? await hashBars(market) : undefined;
+    const bars = onMarket.some(({ settings }) => modelOf(settings.model).bars);
+    const { market, prices, published } = await open(onMarket[0].market, folder, bars);
+    const { hash } = prices;
     for (const { settings, purpose } of onMarket) {
-      const key = await keyOf(entryOf(settings.model).bars ? { hash, barsHash } : { hash }, settings);
+      const key = await keyOf(prices, settings);
       const label = `${market.name}: ${describeSettings(settings)}`;
       if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, published, settings, purpose });
     }
@@ -50,7 +49,8 @@ async function open({ files = [], options = {}, simulation, hash: wanted }: Grid
   const market = simulation
     ? simulateMarket(simulation)
     : await loadMarket(files.map(locate), { ...options, sectors, index, bars });
-  const hash = await hashMarket(market);
+  const prices = await identifyPrices(market, bars);
+  const { hash } = prices;
   if (wanted && !hash.startsWith(wanted)) {
     throw new InputError(
       `The prices of ${market.name} are not those that the experiment was made for: their hash is ${hash}, not ` +
@@ -58,5 +58,5 @@ async function open({ files = [], options = {}, simulation, hash: wanted }: Grid
     );
   }
   const whole = !(options.stocks || options.exclude || options.from || options.to);
-  return { market, hash, published: whole && files.length === 1 && existsSync(`${locate(files[0])}.credit.json`) };
+  return { market, prices, published: whole && files.length === 1 && existsSync(`${locate(files[0])}.credit.json`) };
 }

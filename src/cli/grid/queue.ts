@@ -6,7 +6,7 @@ import type { Run } from '../../experiment/record.ts';
 import type { Progress } from '../../experiment/run.ts';
 import { tidyIfInterrupted } from '../interrupt.ts';
 import { ProgressLine } from '../progress.ts';
-import { Lane } from './lane.ts';
+import { WorkerSlot } from './worker-slot.ts';
 import type { Job } from './plan.ts';
 import type { Results } from './results.ts';
 
@@ -21,8 +21,8 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
   const backend = await chooseBackend(options.backend);
   // One GPU serves one run at a time. On Wasm each run has a core, or several if there are cores to spare.
   const cores = backend === 'webgpu' ? 1 : options.threads;
-  const lanes = range(0, Math.min(cores, jobs.length)).map(() => new Lane());
-  const threads = Math.floor(cores / lanes.length);
+  const slots = range(0, Math.min(cores, jobs.length)).map(() => new WorkerSlot());
+  const threads = Math.floor(cores / slots.length);
 
   const line = new ProgressLine();
   const underWay = new Map<Job, number>();
@@ -35,7 +35,7 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
     draw();
   };
 
-  async function attempt(job: Job, lane: Lane): Promise<void> {
+  async function attempt(job: Job, slot: WorkerSlot): Promise<void> {
     const checkpoint = results.checkpointOf(job);
     const resume = await checkpoint.read().catch((error) => void say(`warning: ${messageOf(error)} Starting afresh.`));
     if (resume) say(`${job.label} goes on from its checkpoint.`);
@@ -45,23 +45,23 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
       draw();
     };
     const work = { settings: job.settings, backend, threads, resume };
-    const run = await lane.run(job.market, work, onProgress, checkpoint.write);
+    const run = await slot.run(job.market, work, onProgress, checkpoint.write);
     await results.save(job, run);
     options.onRun(job, run);
   }
 
   const waiting = jobs.values();
-  async function drain(lane: Lane): Promise<void> {
+  async function drain(slot: WorkerSlot): Promise<void> {
     for (const job of waiting) {
       underWay.set(job, 0);
-      const outcome = await attempt(job, lane).then(
+      const outcome = await attempt(job, slot).then(
         () => 'done',
         (error) => (options.onFailure(job, error), `failed: ${messageOf(error)}`),
       );
       underWay.delete(job);
       say(`${++ended}/${jobs.length} ${job.label}: ${outcome}`);
     }
-    await lane.close();
+    await slot.close();
   }
 
   const farewell = () => {
@@ -69,7 +69,7 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
     console.error(`Stopped after ${ended} of ${jobs.length} runs. The same command goes on from the last checkpoints.`);
   };
   draw();
-  const drainAll = () => Promise.all(lanes.map(drain));
+  const drainAll = () => Promise.all(slots.map(drain));
   // A GPU's runs occupy the main thread, where a listener for signals would have to wait its turn.
   await (backend === 'webgpu' ? drainAll() : tidyIfInterrupted(farewell, drainAll));
   line.clear();

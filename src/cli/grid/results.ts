@@ -1,9 +1,9 @@
 // The folder of results: a bundle for each finished run and a checkpoint for each begun, named by the run's key.
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { InputError, messageOf } from '../../common/errors.ts';
-import { BUNDLE_EXTENSION, NewerBundle, readBundle } from '../../experiment/bundle.ts';
-import { keyOf } from '../../experiment/key.ts';
+import { hasCode, InputError, messageOf } from '../../common/errors.ts';
+import { BUNDLE_EXTENSION, readBundle } from '../../experiment/bundle.ts';
+import { keyOfRun } from '../../experiment/key.ts';
 import type { Run } from '../../experiment/record.ts';
 import { saveBundle } from '../bundles.ts';
 import { CheckpointFile } from '../checkpoint.ts';
@@ -37,9 +37,9 @@ export class Results {
     if (!existsSync(path)) return undefined;
     try {
       const bundle = await readBundle(await openFile(path, path));
-      if ((await keyOf(bundle.run.data, bundle.run.settings)) === job.key) return bundle;
+      if ((await keyOfRun(bundle.run)) === job.key) return bundle;
     } catch (error) {
-      if (error instanceof NewerBundle) throw error;
+      if (hasCode(error, 'newer-format')) throw error;
     }
     console.error(`warning: ${path} is damaged or holds another run, so ${job.label} counts as not done.`);
   }

@@ -3,7 +3,7 @@ import type { BackendName } from '../../compute/backend.ts';
 import { runExperiment, type RunOptions } from '../../experiment/run.ts';
 import type { Settings } from '../../experiment/settings.ts';
 import type { Market } from '../../market/market.ts';
-import { entryOf } from '../../models/catalogue.ts';
+import { modelOf } from '../../models/catalogue.ts';
 import type { State } from '../checkpoint.ts';
 import { withThreads } from '../threads.ts';
 
@@ -27,7 +27,7 @@ export class Runner {
     onProgress: RunOptions['onProgress'],
     onCheckpoint: RunOptions['onCheckpoint'],
   ) {
-    return withThreads(entryOf(settings.model).kind === 'rule' ? 1 : threads, (helpers) =>
+    return withThreads(modelOf(settings.model).threaded ? threads : 1, (helpers) =>
       runExperiment(this.market, settings, { ...options, helpers, onProgress, onCheckpoint }),
     );
   }

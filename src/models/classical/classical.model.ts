@@ -1,6 +1,6 @@
 // Each of these gives a score. Above 0 is "up", with P(up) = 1, and anything else is "down", with P(up) = 0.
 import { mean } from '../../common/arrays.ts';
-import type { Models, Rule } from '../contract.ts';
+import type { Model } from '../model.ts';
 import type { Study } from '../study.ts';
 import { fitArma, forecastArma } from './arma.ts';
 import { fitGarch, forecastGarch } from './garch.ts';
@@ -45,18 +45,27 @@ function forecaster<Fit extends number[]>(
   };
 }
 
-function signOf(scorer: Scorer): Rule {
+function signOf(label: string, about: string, scorer: Scorer) {
   return {
+    label,
+    about,
+    role: 'competitor',
+    settings: {},
+    departures: () => ["The classical models' orders and look-backs are our choices: the paper gives none."],
     async fit(study) {
       const score = await scorer(study);
       return (cell) => Number(score(cell) > 0);
     },
-  };
+  } satisfies Model;
 }
 
-export const models: Models = {
-  arma: signOf(forecaster('ARMA', fitArma, forecastArma)),
-  'arima-garch': signOf(forecaster('ARIMA-GARCH', fitGarch, forecastGarch)),
-  momentum: signOf(momentum),
-  reversal: signOf(reversal),
+export const CLASSICAL = {
+  arma: signOf('ARMA', 'The sign of an ARMA(1,1) forecast', forecaster('ARMA', fitArma, forecastArma)),
+  'arima-garch': signOf(
+    'ARIMA-GARCH',
+    'The sign of an ARIMA(1,1,1) forecast, fitted with GARCH(1,1) errors',
+    forecaster('ARIMA-GARCH', fitGarch, forecastGarch),
+  ),
+  momentum: signOf('Momentum', "The last 20 days' direction goes on", momentum),
+  reversal: signOf('Reversal', "Today's move is undone", reversal),
 };

@@ -1,22 +1,48 @@
-import type { Learner, Models } from '../contract.ts';
-import { craftNetwork } from './network.ts';
-import { craftInputs, type Variant } from './stages.ts';
+import * as v from 'valibot';
+import { numberFrom, wholeNumber } from '../../common/schemas.ts';
+import type { Model } from '../model.ts';
+import { setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, type ValuesOf } from '../settings.ts';
 
-const WHOLE: Variant = { tokens: true, context: true, stockAttention: true };
-
-export const VARIANTS = {
-  craft: WHOLE,
-  'craft-cc': { ...WHOLE, tokens: false },
-  'craft-gc': { ...WHOLE, context: false },
-  'craft-sa': { ...WHOLE, stockAttention: false },
+/** The defaults are the released code's. */
+const SETTINGS = {
+  k: setting('Tokens, k', 'the number of tokens', v.optional(wholeNumber(2, 1000), 200)),
+  w: setting('Segment days, w', 'the days in a segment', v.optional(wholeNumber(2, 60), 10)),
+  length: WARM_UP_SETTINGS.length,
+  d: setting('Hidden size, d', 'the hidden size', v.optional(wholeNumber(4, 512), 64)),
+  layers: setting('Layers', 'on the time axis', v.optional(wholeNumber(1, 8), 2)),
+  heads: setting('Heads', 'of attention', v.optional(wholeNumber(1, 16), 2)),
+  lambda: setting('Movement weight, λ', 'the weight of the movement loss', v.optional(numberFrom(0.001, 100), 0.1)),
+  tau: setting('Temperature, τ', 'the temperature of the global context', v.optional(numberFrom(0.001, 1000), 1)),
+  window: WARM_UP_SETTINGS.window,
+  rank: setting('Embedding rank', 'the singular vectors in an embedding', v.optional(wholeNumber(1, 32), 10)),
+  ...TRAINING_SETTINGS,
 };
+export type CraftSettings = ValuesOf<typeof SETTINGS>;
 
-const learner = (variant: Variant): Learner => ({
-  inputs: (study) => craftInputs(study, variant),
-  network: (settings) => craftNetwork(settings, variant),
-  paperRecipe: () => ({ epochs: 200, batch: { days: 32 }, dropout: 0.1, learningRate: 1e-3, clip: { norm: 5 } }),
-});
+export const DEFAULT_CRAFT: CraftSettings = v.parse(v.object(SETTINGS), {});
 
-export const models: Models = Object.fromEntries(
-  Object.entries(VARIANTS).map(([name, variant]) => [name, learner(variant)]),
-);
+/** The forward and backward pass for one stock-day, by the plain dense formulas. */
+export function craftCost({ k, w, length, d, layers }: CraftSettings, stocks: number): number {
+  const perRow = 2 * (w - 1) * d + layers * (12 * d * d + 2 * length * d) + d * k;
+  return 6 * (length * perRow + 4 * d * d + 2 * stocks * d);
+}
+
+const variant = (label: string, about: string, role: Model['role'] = 'ablation') =>
+  ({
+    label,
+    about,
+    role,
+    settings: SETTINGS,
+    seeded: true,
+    threaded: true,
+    inspectable: true,
+    cost: craftCost,
+    departures: () => ["Where not set here, CRAFT has the released code's defaults; the paper searched over them."],
+  }) satisfies Model;
+
+export const CRAFT = {
+  craft: variant('CRAFT', 'Tokens, global context and attention on two axes', 'method'),
+  'craft-cc': variant('CRAFT −CC', 'Raw segments in place of tokens, and no token loss'),
+  'craft-gc': variant('CRAFT −GC', 'No global context'),
+  'craft-sa': variant('CRAFT −SA', 'No attention across stocks'),
+};

@@ -2,10 +2,10 @@
 import { addNorm, attention, compose, feedForward, lastSteps, linear } from '../../compute/ops/index.ts';
 import type { Network } from '../contract.ts';
 import { dense, norm, type Weights } from '../parameters.ts';
-import type { ModelSettings } from '../settings.ts';
+import type { CraftSettings } from './craft.model.ts';
 import type { Variant } from './stages.ts';
 
-export function craftNetwork(settings: ModelSettings, variant: Variant) {
+export function craftNetwork(settings: CraftSettings, variant: Variant) {
   const { k, w, d, heads, layers, length, lambda } = settings;
   const mixer = () => ({
     qkv: dense(d, 3 * d, Math.sqrt(6 / (4 * d)), 0),

@@ -7,6 +7,7 @@ import { columnMoments, standardise } from '../../features/standardise.ts';
 import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
 import type { Inputs } from '../contract.ts';
 import type { Study } from '../study.ts';
+import type { CraftSettings } from './craft.model.ts';
 
 /** The parts that an ablation leaves out. */
 export interface Variant {
@@ -15,7 +16,7 @@ export interface Variant {
   stockAttention: boolean;
 }
 
-export async function tokensOf(study: Study): Promise<Tokens> {
+export async function tokensOf(study: Study<CraftSettings>): Promise<Tokens> {
   const { history, settings, split } = study;
   const { k, w } = settings;
   const fit = () => fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w), k);
@@ -29,13 +30,13 @@ export async function tokensOf(study: Study): Promise<Tokens> {
   return tokens;
 }
 
-export function embeddingsOf(study: Study): Promise<Embeddings> {
+export function embeddingsOf(study: Study<CraftSettings>): Promise<Embeddings> {
   const { window: span, rank } = study.settings;
   return study.stage('embeddings', [span, rank], () => embed(study.history, study.settings));
 }
 
 /** The rows [z ‖ g], each value less 1. */
-export async function rowsOf(study: Study, variant: Variant): Promise<Points> {
+export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Promise<Points> {
   const { history, settings } = study;
   const width = settings.w - 1;
   const everyCell = () => new Int32Array(history.days * history.stocks).map((_, cell) => cell);
@@ -57,7 +58,7 @@ export async function rowsOf(study: Study, variant: Variant): Promise<Points> {
   return { values, width: 2 * width };
 }
 
-export async function craftInputs(study: Study, variant: Variant): Promise<Inputs> {
+export async function craftInputs(study: Study<CraftSettings>, variant: Variant): Promise<Inputs> {
   const perStock = await rowsOf(study, variant);
   if (study.settings.recipe === 'fast') {
     standardise(perStock, await study.learn('moments', () => columnMoments(perStock, study.trainingCells())));

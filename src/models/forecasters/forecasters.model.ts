@@ -1,22 +1,8 @@
-import type { Learner, Models, Network } from '../contract.ts';
-import { rateForSize } from '../layers.ts';
-import { autoformer } from './autoformer.ts';
-import { fedformer } from './fedformer.ts';
-import { informer } from './informer.ts';
-import { calendarInputs, returnInputs } from './inputs.ts';
-import { forecasterRecipe, SIZES, type Size } from './parts.ts';
-import { patchTst } from './patchtst.ts';
+import { competingNetwork } from '../competitor.ts';
 
-const learner = (network: (size: Size) => Network, inputs: Learner['inputs']): Learner => ({
-  inputs,
-  network: ({ size }) => network(SIZES[size]),
-  paperRecipe: forecasterRecipe,
-  fastRateFactor: rateForSize,
-});
-
-export const models: Models = {
-  patchtst: learner(patchTst, returnInputs),
-  informer: learner(informer, calendarInputs),
-  autoformer: learner(autoformer, calendarInputs),
-  fedformer: learner(fedformer, calendarInputs),
+export const FORECASTERS = {
+  patchtst: competingNetwork('PatchTST', 'A Transformer over patches of the window', 0.25, 15),
+  informer: competingNetwork('Informer', 'An encoder and decoder with ProbSparse attention and distilling', 2.6, 160),
+  autoformer: competingNetwork('Autoformer', 'Trend and season, mixed by auto-correlation', 2.1, 160),
+  fedformer: competingNetwork('FEDformer', 'Trend and season, mixed in the frequency domain', 2.7, 160),
 };

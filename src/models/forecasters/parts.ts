@@ -5,7 +5,7 @@ import type * as tf from '../../compute/tf.ts';
 import type { Recipe } from '../contract.ts';
 import { movementOf } from '../layers.ts';
 import { dense, norm, Parameter, type Weights } from '../parameters.ts';
-import type { ModelSettings } from '../settings.ts';
+import type { CompetitorSettings } from '../competitor.ts';
 
 export const SIZES = {
   light: { d: 64, heads: 4, inner: 128, batch: 256 },
@@ -13,7 +13,7 @@ export const SIZES = {
 };
 export type Size = (typeof SIZES)['light'];
 
-export function forecasterRecipe({ size }: ModelSettings): Recipe {
+export function forecasterRecipe({ size }: CompetitorSettings): Recipe {
   return {
     epochs: 200,
     batch: { samples: SIZES[size].batch },

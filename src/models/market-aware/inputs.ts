@@ -1,5 +1,4 @@
 // What MASTER and MATCC read: Alpha158 for each stock and 63 features of the market, scaled on the training days.
-import { range } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
 import { whole } from '../../common/format.ts';
 import { alpha158, ALPHA158_NAMES } from '../../features/alpha158.ts';
@@ -7,6 +6,7 @@ import { marketFeatures } from '../../features/market-features.ts';
 import { applyRobustScale, fitRobustScale } from '../../features/robust-scale.ts';
 import type { Points } from '../../features/segments.ts';
 import type { Market } from '../../market/market.ts';
+import { predictionDays } from '../../targets/target.ts';
 import type { Inputs } from '../contract.ts';
 import type { Study } from '../study.ts';
 
@@ -16,7 +16,7 @@ export async function alphaInputs(study: Study): Promise<Inputs> {
   const { market, history, split } = study;
   checkSize(history.days, history.stocks);
   study.notes.push(...lacking(market).filter((note) => !study.notes.includes(note)));
-  const trainingDays = () => Int32Array.from(range(split.train - 1, split.validation - 1));
+  const trainingDays = () => Int32Array.from(predictionDays(study.target, split.train, split.validation));
   return {
     perStock: await scaled(study, 'Alpha158', () => [alpha158(history), study.trainingCells()]),
     perDay: await scaled(study, 'market features', () => [marketFeatures(market), trainingDays()]),
@@ -43,7 +43,9 @@ function checkSize(days: number, stocks: number): void {
   throw new InputError(
     `Alpha158 for ${whole(stocks)} stocks over ${whole(days)} days would take ` +
       `${((stocks * bytesAStock) / 1e9).toFixed(2)} GB, over the limit of ${MOST_BYTES / 1e9} GB. Keep at most ` +
-      `${whole(Math.floor(MOST_BYTES / bytesAStock))} stocks (--stocks), or a shorter period (--from, --to).`,
+      `${whole(Math.floor(MOST_BYTES / bytesAStock))} stocks, or a shorter period.`,
+    'over-limit',
+    ['stocks', 'from', 'to'],
   );
 }
 

@@ -1,15 +1,12 @@
-import type { Learner, Models, Network, Recipe } from '../contract.ts';
-import { rateForSize } from '../layers.ts';
-import { alphaInputs } from './inputs.ts';
-import { master, MASTER_RECIPE } from './master.ts';
-import { matcc, MATCC_RECIPE } from './matcc.ts';
-import { WIDTHS } from './parts.ts';
+import { competingNetwork } from '../competitor.ts';
 
-const learner = (network: (d: number) => Network, recipe: Recipe): Learner => ({
-  inputs: alphaInputs,
-  network: ({ size }) => network(WIDTHS[size]),
-  paperRecipe: () => recipe,
-  fastRateFactor: rateForSize,
-});
-
-export const models: Models = { master: learner(master, MASTER_RECIPE), matcc: learner(matcc, MATCC_RECIPE) };
+export const MARKET_AWARE = {
+  master: {
+    ...competingNetwork('MASTER', 'Alpha158 gated by the market, with attention over time and stocks', 0.7, 7),
+    bars: true,
+  },
+  matcc: {
+    ...competingNetwork('MATCC', 'Alpha158 with market trend, an RWKV layer and attention over stocks', 1.3, 14),
+    bars: true,
+  },
+};

@@ -1,20 +1,20 @@
 // Qlib's ALSTM, which attends over time only.
+import type { Recurrent } from '../../compute/kernels.ts';
 import { contract, drop, lastSteps, linear, pointwise, project } from '../../compute/ops/index.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Learner, Network } from '../contract.ts';
 import { movementOf } from '../layers.ts';
 import { dense, matrix, type Weights } from '../parameters.ts';
-import type { ModelSettings } from '../settings.ts';
 import { LOOK_BACK, standardReturns } from './returns.ts';
 import { HIDDEN, QLIB_RECIPE, recurrentStack } from './stack.ts';
 
-export const alstm: Learner = {
+export const alstm: Learner<Pick<Recurrent, 'cell'>> = {
   inputs: async (study) => ({ perStock: await standardReturns(study, study.history.carried) }),
   network: alstmNetwork,
   paperRecipe: () => QLIB_RECIPE,
 };
 
-function alstmNetwork({ cell }: ModelSettings) {
+function alstmNetwork({ cell }: Pick<Recurrent, 'cell'>) {
   const stack = recurrentStack(cell, HIDDEN);
   const parameters = {
     embed: dense(1, HIDDEN),

@@ -1,7 +1,9 @@
-import type { Models } from '../contract.ts';
-import { lstmOn } from '../recurrent/lstm.ts';
-import { SMOOTHERS } from './smoothers.ts';
+import { competingNetwork } from '../competitor.ts';
 
-export const models: Models = Object.fromEntries(
-  Object.entries(SMOOTHERS).map(([name, prices]) => [name, lstmOn(prices)]),
-);
+export const SMOOTHED = {
+  'ma-lstm': competingNetwork('MA+LSTM', 'An LSTM on a 5-day moving average'),
+  'ema-lstm': competingNetwork('EMA+LSTM', 'An LSTM on a 5-day exponential average'),
+  'arima-lstm': competingNetwork('ARIMA+LSTM', 'An LSTM on ARIMA(1,1,1) forecasts'),
+  'wavelet-lstm': competingNetwork('Wavelet+LSTM', 'An LSTM on prices denoised by Haar wavelets'),
+  'kalman-lstm': competingNetwork('Kalman+LSTM', 'An LSTM on the level of a Kalman filter'),
+};

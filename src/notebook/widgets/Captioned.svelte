@@ -1,9 +1,9 @@
 <!-- The frame of a figure or a table: its title, where its numbers come from, its exports and its caption. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { provenance } from '../../experiment/wording.ts';
-  import { data } from '../state/data.svelte.ts';
-  import { notifyOf } from '../state/notices.svelte.ts';
+  import { provenance } from '../../reporting/wording.ts';
+  import { data } from '../stores/data.svelte.ts';
+  import { notifyOf } from '../stores/notices.svelte.ts';
 
   interface Props {
     title: string;

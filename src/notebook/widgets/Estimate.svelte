@@ -1,8 +1,8 @@
 <script lang="ts">
   import { duration } from '../../common/format.ts';
-  import { pool } from '../state/pool.svelte.ts';
-  import { queue } from '../state/queue.svelte.ts';
-  import { runs } from '../state/runs.svelte.ts';
+  import { pool } from '../jobs/pool.svelte.ts';
+  import { queue } from '../jobs/queue.svelte.ts';
+  import { runs } from '../stores/runs.svelte.ts';
 
   /** In floating-point operations. */
   const { work }: { work: number | undefined } = $props();

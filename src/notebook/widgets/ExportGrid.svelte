@@ -1,9 +1,9 @@
 <script lang="ts">
   import { gridMarketOf, writeGrid } from '../../experiment/grid-export.ts';
-  import { describe } from '../state/markets.svelte.ts';
-  import { notifyOf } from '../state/notices.svelte.ts';
-  import type { Order } from '../state/queue.svelte.ts';
-  import { saveFile } from './save.ts';
+  import { describe } from '../stores/markets.svelte.ts';
+  import { notifyOf } from '../stores/notices.svelte.ts';
+  import type { Order } from '../../services/storage.ts';
+  import { saveFile } from '../stores/save-file.ts';
 
   const { orders }: { orders: Order[] } = $props();
 

@@ -4,9 +4,9 @@
   import { toCsv } from '../../common/csv.ts';
   import { tableOf, type Chart } from '../charts/chart.ts';
   import { DEFAULT_HEIGHT, draw, erase, imageOf, inTurn } from '../charts/draw.ts';
-  import { theme } from '../state/theme.svelte.ts';
+  import { theme } from '../stores/theme.svelte.ts';
   import Captioned from './Captioned.svelte';
-  import { saveCsv, saveFile } from './save.ts';
+  import { saveCsv, saveFile } from '../stores/save-file.ts';
 
   interface Props {
     title: string;

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import { data } from '../state/data.svelte.ts';
-  import { library } from '../state/library.svelte.ts';
-  import { SIMULATED } from '../state/link.ts';
-  import { view } from '../state/view.svelte.ts';
+  import { data } from '../stores/data.svelte.ts';
+  import { library } from '../stores/library.svelte.ts';
+  import { SIMULATED } from '../../services/data-choice.ts';
+  import { view } from '../stores/view.svelte.ts';
 
   const choices = $derived([...library.datasets, { id: SIMULATED, name: 'Simulated' }]);
 

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { queue } from '../state/queue.svelte.ts';
-  import { notifyOf } from '../state/notices.svelte.ts';
-  import { runs } from '../state/runs.svelte.ts';
-  import { view } from '../state/view.svelte.ts';
-  import { startRuns } from '../train/start.ts';
+  import { queue } from '../jobs/queue.svelte.ts';
+  import { notifyOf } from '../stores/notices.svelte.ts';
+  import { runs } from '../stores/runs.svelte.ts';
+  import { view } from '../stores/view.svelte.ts';
+  import { startRuns } from '../jobs/start.ts';
   import Notice from './Notice.svelte';
 
   const latest = $derived(runs.listed.at(0));

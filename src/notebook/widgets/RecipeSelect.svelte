@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { view } from '../state/view.svelte.ts';
+  import { view } from '../stores/view.svelte.ts';
   import Select from './Select.svelte';
 
   const RECIPES = Object.entries({ fast: 'Fast', paper: "The paper's" });

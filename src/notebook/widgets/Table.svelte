@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Captioned from './Captioned.svelte';
-  import { saveCsv, saveFile } from './save.ts';
-  import { tableToCsv, tableToLatex, textRows, type TableData } from '../../common/table.ts';
+  import { saveCsv, saveFile } from '../stores/save-file.ts';
+  import { tableToCsv, tableToLatex, textRows, type TableData } from '../../reporting/table.ts';
 
   interface Props {
     title: string;

@@ -1,0 +1,147 @@
+// A row of the comparison: the seeds of one variant of one model, an uploaded forecast, or a reference.
+import { mean, sampleDeviation } from '../../common/arrays.ts';
+import { fixed, percent } from '../../common/format.ts';
+import type { Trading } from '../../evaluation/backtest.ts';
+import { bootstrapIntervals, type Interval } from '../../evaluation/bootstrap.ts';
+import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../../evaluation/daily.ts';
+import type { Day, Figure } from '../../evaluation/daily.ts';
+import type { Forecast } from '../../evaluation/forecast.ts';
+import { equity } from '../../evaluation/performance.ts';
+import { modelOf, readsSetting, type ModelName } from '../../models/catalogue.ts';
+import type { Model } from '../../models/model.ts';
+import { DEFAULT_SETTINGS, type Settings } from '../../experiment/settings.ts';
+
+export interface Spread {
+  /** Over the seeds for which the figure is defined, of which there are `count`. */
+  mean: number | null;
+  /** Null with fewer than two. */
+  deviation: number | null;
+  count: number;
+}
+
+export interface SeedResult extends Record<Figure, number | null> {
+  /** Null where there is nothing to seed. */
+  seed: number | null;
+  forecast: Forecast;
+  days: Day[];
+  daysTraded: number;
+}
+
+export interface Row {
+  /** Unique within its setting. */
+  key: string;
+  label: string;
+  /** What tells it from other rows of its model, such as 'fast recipe, k = 50'. */
+  variant: string;
+  model: ModelName | null;
+  role: Model['role'] | 'upload';
+  seeds: SeedResult[];
+  figures: Record<Figure, Spread>;
+  stockDays: number;
+  /** The value of 1 split evenly among the seeds at each close, after each day. */
+  equity: { dates: string[]; values: number[] };
+  notes: string[];
+}
+
+export type Heading = Pick<Row, 'key' | 'label' | 'variant' | 'model' | 'role' | 'notes'>;
+
+export const FIGURE_LABELS: Record<Figure, string> = {
+  acc: 'ACC',
+  mcc: 'MCC',
+  asr: 'ASR',
+  rmdd: 'RMDD',
+  totalReturn: 'return',
+};
+
+export function show(figure: Figure, value: number | null): string {
+  return figure === 'rmdd' || figure === 'totalReturn' ? percent(value) : fixed(value, 3);
+}
+
+const UNNAMED: (keyof Settings)[] = ['model', 'testFrom', 'testTo', 'validationMonths', 'seed', 'recipe', 'size'];
+
+/** The recipe, the size, and every other setting that is not at its default. */
+export function describeVariant(settings: Settings): string {
+  const changed = (Object.keys(settings) as (keyof Settings)[])
+    .filter((name) => !UNNAMED.includes(name) && settings[name] !== DEFAULT_SETTINGS[name])
+    .sort()
+    .map((name) => `${name} = ${settings[name]}`);
+  return [
+    ...(readsSetting(settings.model, 'recipe') ? [`${settings.recipe} recipe`] : []),
+    ...(readsSetting(settings.model, 'size') ? [`${settings.size} size`] : []),
+    ...changed,
+  ].join(', ');
+}
+
+export function spreadOf(values: (number | null)[]): Spread {
+  const defined = values.filter((value) => value !== null);
+  const count = defined.length;
+  return { mean: count ? mean(defined) : null, deviation: count > 1 ? sampleDeviation(defined) : null, count };
+}
+
+export function seedResult(seed: number | null, forecast: Forecast, trading: Trading): SeedResult {
+  return resultOfDays(seed, forecast, cachedDays(forecast, trading));
+}
+
+export function rowOf(heading: Heading, seeds: SeedResult[]): Row {
+  const spreads = FIGURES.map((figure) => [figure, spreadOf(seeds.map((seed) => seed[figure]))]);
+  const days = meanOverSeeds(onSameDays(seeds.map((seed) => seed.days)));
+  return {
+    ...heading,
+    seeds,
+    figures: Object.fromEntries(spreads),
+    stockDays: sizeOf(pooled(seeds[0].days)),
+    equity: { dates: days.map((day) => day.date), values: equity(days.map((day) => day.net)) },
+  };
+}
+
+/** Always-up and the market, on the active stocks of a forecast. */
+export function referenceRows(forecast: Forecast, trading: Trading): [alwaysUp: Row, market: Row] {
+  const allUp = remember(forecast, 'always up', () => ({
+    ...forecast,
+    probabilities: Float64Array.from(forecast.active, (active) => active || NaN),
+  }));
+  const alwaysUp = seedResult(null, allUp, trading);
+  const held = remember(alwaysUp.days, 'market', () =>
+    alwaysUp.days.map((day) => ({ ...day, ...pooled([]), net: day.market, traded: true })),
+  );
+  const common = { variant: '', role: 'reference' as const, notes: [] };
+  return [
+    rowOf({ ...common, key: 'always-up', label: modelOf('always-up').label, model: 'always-up' }, [alwaysUp]),
+    rowOf({ ...common, key: 'market', label: 'Market', variant: 'equal weights, no costs', model: null }, [
+      resultOfDays(null, allUp, held),
+    ]),
+  ];
+}
+
+/**
+ * 95% day-block bootstrap intervals for the row's means. They show the luck of the days, where the deviation shows
+ * that of the seeds. This is the slow part of a table, so it is apart from `rowOf`, and remembered.
+ */
+export function intervalsOf({ seeds }: Row): Record<Figure, Interval | null> {
+  const series = seeds.map((seed) => seed.days);
+  const holder = series.reduce<object>((node, days) => remember(node, days, () => ({})), series[0]);
+  return remember(holder, 'intervals', () => bootstrapIntervals(onSameDays(series)));
+}
+
+function resultOfDays(seed: number | null, forecast: Forecast, days: Day[]): SeedResult {
+  return { seed, forecast, days, ...figuresOf(days), daysTraded: days.filter((day) => day.traded).length };
+}
+
+/** Only the last few rules are kept, since dragging a gate makes a new one at every step. */
+function cachedDays(forecast: Forecast, trading: Trading): Day[] {
+  const kept = remember(forecast, 'days', () => new Map<string, Day[]>());
+  const key = JSON.stringify(trading);
+  const days = kept.get(key) ?? daysOf(forecast, trading);
+  kept.delete(key);
+  if (kept.set(key, days).size > 3) kept.delete(kept.keys().next().value!);
+  return days;
+}
+
+const memory = new WeakMap<object, Map<unknown, unknown>>();
+
+/** A table is made again each time a run finishes, mostly from the same forecasts, which never change. */
+export function remember<Value>(owner: object, key: unknown, compute: () => Value): Value {
+  const values = memory.get(owner) ?? memory.set(owner, new Map()).get(owner)!;
+  if (!values.has(key)) values.set(key, compute());
+  return values.get(key) as Value;
+}

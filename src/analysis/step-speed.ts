@@ -1,0 +1,98 @@
+// Times whole training steps, through the same code as a run, on seeded noise.
+import { range } from '../common/arrays.ts';
+import { Random } from '../common/random.ts';
+import { Adam } from '../training/optimisers/adam.ts';
+import { selectBackend, type BackendChoice } from '../compute/backend.ts';
+import { History } from '../market/history.ts';
+import { startWeights } from '../models/parameters.ts';
+import { LEARNERS } from '../models/registry.ts';
+import { labelsOf, UP } from '../targets/target.ts';
+import type { Helpers } from '../training/executors/helper.ts';
+import { startExecutor } from '../training/executors/index.ts';
+import { craftCost } from '../models/craft/craft.model.ts';
+import { parseSettings, type Settings } from '../experiment/settings.ts';
+
+export interface StepShape {
+  stocks: number;
+  days: number;
+  settings?: Partial<Settings>;
+}
+
+export interface StepSpeed {
+  device: string;
+  threads: number;
+  stockDaysPerSecond: number;
+  /** Counting the products of the plain dense formulas, whatever shortcuts were taken. */
+  gflops: number;
+}
+
+/** A step of CRAFT under the paper's recipe: gathering windows, forward with dropout, backward, clipping and Adam. */
+export async function prepareStep(
+  { stocks, days, settings: asked }: StepShape,
+  backendChoice: BackendChoice,
+  helpers: Helpers = [],
+) {
+  const settings = parseSettings({ ...asked, model: 'craft', recipe: 'paper' });
+  const backend = await selectBackend(backendChoice);
+  const model = LEARNERS.craft;
+  const [network, recipe] = [model.network(settings), model.paperRecipe(settings)];
+  const data = noise(stocks, days + settings.length + 1, settings);
+  const batch = range(0, days).map((day) => data.history.active(day + settings.length, 0));
+  const plan = { spec: settings, network, stocks, batch: days * stocks, helpers };
+  const executor = await startExecutor(plan, async () => data);
+  const adam = new Adam({ weights: startWeights(network.parameters, 0) }, recipe);
+  let steps = 0;
+  return {
+    settings,
+    device: backend.device,
+    threads: executor.threads,
+    step: () => executor.step(adam, { ...recipe, batch, seed: steps++ }),
+    /** Waits for the device. */
+    finish: () => executor.takeLosses(),
+    dispose: () => [adam, executor].forEach((each) => each.dispose()),
+  };
+}
+
+/** The median rate of three rounds that last about `seconds` in all, after one to warm up. */
+export async function measureStep(
+  shape: StepShape,
+  backend: BackendChoice,
+  seconds: number,
+  helpers?: Helpers,
+): Promise<StepSpeed> {
+  const { settings, device, threads, step, finish, dispose } = await prepareStep(shape, backend, helpers);
+  try {
+    const stockDaysPerSecond = shape.stocks * shape.days * (await stepsPerSecond(step, seconds, finish));
+    return {
+      device,
+      threads,
+      stockDaysPerSecond,
+      gflops: (stockDaysPerSecond * craftCost(settings, shape.stocks)) / 1e9,
+    };
+  } finally {
+    dispose();
+  }
+}
+
+export async function stepsPerSecond(step: () => unknown, seconds: number, finish?: () => unknown): Promise<number> {
+  const rates = [];
+  while (rates.length < 4) {
+    const start = performance.now();
+    let steps = 0;
+    for (; steps === 0 || performance.now() - start < (1000 * seconds) / 3; steps++) await step();
+    await finish?.();
+    rates.push((1000 * steps) / (performance.now() - start));
+  }
+  return rates.slice(1).sort((a, b) => a - b)[1];
+}
+
+function noise(stocks: number, days: number, { w, k, length }: Settings) {
+  const random = new Random(0);
+  const [cells, width] = [days * stocks, 2 * (w - 1)];
+  const [dates, symbols] = [days, stocks].map((count) => range(0, count).map(String));
+  const closes = new Float64Array(cells).map(() => 1 + random.uniform());
+  const perStock = { values: new Float32Array(cells * width).map(() => random.normal()), width };
+  const inputs = { perStock, tokens: new Int32Array(cells).map(() => random.below(k)) };
+  const history = new History({ name: 'noise', simulated: true, dates, symbols, closes });
+  return { history, labels: labelsOf(UP, history), inputs, length };
+}

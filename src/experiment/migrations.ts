@@ -1,0 +1,26 @@
+// From format 1 of the bundle, the browser's stores and the checkpoint to format 2.
+import type { Forecast } from '../evaluation/forecast.ts';
+import { UNLABELLED } from '../targets/target.ts';
+import type { Run } from './record.ts';
+import type { RunCheckpoint } from './run.ts';
+
+/** Format 1 had no labels, since its one target followed from the returns. */
+export function upgradeForecast(forecast: Forecast): Forecast {
+  const labels = Int8Array.from(forecast.returns, (change, i) =>
+    forecast.tradable[i] && !Number.isNaN(change) ? Number(change > 0) : UNLABELLED,
+  );
+  return { ...forecast, horizon: 1, labels };
+}
+
+export function upgradeRun(run: Run): Run {
+  return { ...run, method: 1, test: upgradeForecast(run.test) };
+}
+
+export function upgradeCheckpoint(checkpoint: RunCheckpoint): RunCheckpoint {
+  const parts = checkpoint.parts.map((part) => ({
+    ...part,
+    validation: upgradeForecast(part.validation),
+    test: upgradeForecast(part.test),
+  }));
+  return { ...checkpoint, parts, seconds: 0 };
+}

@@ -1,0 +1,28 @@
+import type { Setting, WarmUpSettings } from './settings.ts';
+import type { Study } from './study.ts';
+
+/**
+ * What a model says of itself. The page reads these on its main thread, so they must not import TensorFlow.js. A model
+ * either has `fit`, or is a network, whose `Learner` is in the `learners.ts` of its folder.
+ */
+export interface Model {
+  label: string;
+  about: string;
+  role: 'method' | 'ablation' | 'competitor' | 'reference';
+  /** Those that it reads, beside the warm-up's. Any others are put back to their defaults before it runs. */
+  settings: Record<string, Setting>;
+  /** Its results depend on the seed. */
+  seeded?: boolean;
+  /** It can share one run among several threads. */
+  threaded?: boolean;
+  /** It reads opens, highs, lows and volumes where the files have them. */
+  bars?: boolean;
+  /** One of its predictions can be opened up, stage by stage. */
+  inspectable?: boolean;
+  /** The floating-point operations of training on one stock-day, for estimates of time. Absent if it takes no time. */
+  cost?(settings: WarmUpSettings, stocks: number): number;
+  /** Sentences on how it differs from the model that the paper ran. */
+  departures?(settings: WarmUpSettings): string[];
+  /** Fits a model that needs no training loop, and returns the probability that it gives to a cell. */
+  fit?(study: Study): Promise<(cell: number) => number>;
+}

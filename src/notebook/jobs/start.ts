@@ -1,0 +1,28 @@
+import { range } from '../../common/arrays.ts';
+import { parseSettings, type Settings } from '../../experiment/settings.ts';
+import { describeSettings } from '../../reporting/wording.ts';
+import { modelOf } from '../../models/catalogue.ts';
+import { data } from '../stores/data.svelte.ts';
+import { queue, type Job } from './queue.svelte.ts';
+import { view } from '../stores/view.svelte.ts';
+
+/** The runs that the controls ask for, one for each seed. Throws an InputError if they hold a bad value. */
+export function plannedRuns(): Settings[] {
+  const settings = parseSettings({ ...view.settings });
+  const seeds = modelOf(settings.model).seeded ? view.page.seeds : 1;
+  return range(0, seeds).map((offset) => parseSettings({ ...settings, seed: settings.seed + offset }));
+}
+
+export function startRuns(): Job[] {
+  const { choice, hash } = data.shown!;
+  const jobs = queue.add(
+    plannedRuns().map((settings) => ({ label: describeSettings(settings), purpose: 'run', data: choice, settings })),
+  );
+  for (const job of jobs) showLive(job, hash);
+  return jobs;
+}
+
+/** Draws a job's loss as it runs, and shows its result if its market is still the one on show. */
+export function showLive(job: Job, hash: string): void {
+  job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
+}

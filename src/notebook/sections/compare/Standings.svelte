@@ -1,0 +1,160 @@
+<script lang="ts">
+  import { whole } from '../../../common/format.ts';
+  import { FIGURES } from '../../../evaluation/daily.ts';
+  import type { RowDetail, SettingSummary } from '../../../analysis/compare/summary.ts';
+  import { describeTrading, provenance, provenanceOfAll } from '../../../reporting/wording.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import Figure from '../../widgets/Figure.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Table from '../../widgets/Table.svelte';
+  import { ablationChart, equityChart, spreadChart } from './charts.ts';
+  import { chosenModels, inRoles } from '../../stores/line-ups.ts';
+  import {
+    figureParts,
+    hasTraded,
+    headingOf,
+    seedsTable,
+    setUpOf,
+    standingsTable,
+  } from '../../../reporting/comparison-tables.ts';
+
+  const { settings, shown }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail> } = $props();
+
+  let seedsOpen = $state(false);
+  const { rows } = $derived(shown);
+  const source = $derived(provenance(shown.data));
+  const notes = $derived([...new Set(rows.flatMap((row) => row.notes))]);
+  const idle = $derived(rows.filter((row) => !hasTraded(row)));
+  const figure = $derived(view.page.compareFigure);
+  const ablated = $derived(settings.filter((setting) => setting.rows.some(({ role }) => role === 'ablation')));
+  const withAblations = $derived([...new Set([...chosenModels(), ...inRoles('method', 'ablation')])]);
+</script>
+
+<div class="controls">
+  {#if settings.length > 1}
+    <Select
+      label="Setting on show"
+      options={settings.map(({ key, label }) => [key, label] as const)}
+      bind:value={() => shown.key, (key) => (view.page.compareShown = key)}
+    />
+  {/if}
+  <Select
+    label="Trading"
+    options={[
+      ['gate', "The paper's: a gate"],
+      ['sign', "The released code's: every stock"],
+      ['rank', 'Ours: top and bottom fifths'],
+    ]}
+    bind:value={view.trading.rule}
+  />
+  <Select
+    label="Figure to chart"
+    options={FIGURES.map((each) => [each, headingOf(each)] as const)}
+    bind:value={view.page.compareFigure}
+  />
+</div>
+
+<Table id="standings" title="Every model on {shown.label}" {source} table={standingsTable(rows)}>
+  {#snippet cell(text, index, column)}
+    {const row = $derived(rows[index])}
+    {#if !row}
+      {text}
+    {:else if column === 0}
+      <span class={['name', row.role]}>{text}</span>
+    {:else if column <= FIGURES.length}
+      {const [mean, interval] = $derived(figureParts(row, FIGURES[column - 1]))}
+      {mean} <small>{interval}</small>
+    {:else}
+      <small class="set-up">
+        {setUpOf(row).replaceAll(' = ', '\u00a0=\u00a0')}{#if row.notes.length}; see note {row.notes
+            .map((note) => notes.indexOf(note) + 1)
+            .join(', ')}{/if}
+      </small>
+    {/if}
+  {/snippet}
+  The mean ± the standard deviation over seeds, and in brackets a 95% interval for that mean from redrawing blocks of days.
+  Tested on {whole(rows.at(-2)!.stockDays)} stock-days from {shown.testFrom} to {shown.testTo}. The Backtest section
+  sets the trading: {describeTrading(shown.trading)}.
+  {#if notes.length}
+    <ol>
+      {#each notes as note (note)}<li>{note}</li>{/each}
+    </ol>
+  {/if}
+</Table>
+{#if idle.length && shown.trading.rule === 'gate'}
+  <Notice>
+    <span>
+      {idle.length > 3 ? `${idle.length} models` : idle.map(({ name }) => name).join(', ')} never passed the gate of
+      {shown.trading.gate.toFixed(2)}, and so made no trade. That is an ordinary outcome.
+    </span>
+    <button onclick={() => (view.trading.rule = 'rank')}>Trade by rank instead</button>
+  </Notice>
+{/if}
+<details bind:open={seedsOpen}>
+  <summary>Each seed's figures</summary>
+  {#if seedsOpen}<Table title="Every seed on {shown.label}" {source} table={seedsTable(rows)} tallest="26rem" />{/if}
+</details>
+
+<div class="columns">
+  <Figure title="{headingOf(figure)}, seed by seed" {source} chart={spreadChart(rows, figure)}>
+    A dot is a seed, a tick is their mean, and a bar is its 95% interval. The dotted line is
+    {figure === 'acc' || figure === 'mcc' ? 'always saying "up"' : 'the market'}.
+  </Figure>
+  <Figure title="Equity curves of the models" {source} chart={(width) => equityChart(rows, width)}>
+    After costs, with the capital split evenly among the seeds. A model that never traded is left out. Click a name to
+    hide its curve.
+  </Figure>
+</div>
+
+{#if ablated.length}
+  <Figure
+    title="Ablations of CRAFT"
+    source={provenanceOfAll(ablated.map(({ data }) => data))}
+    chart={(width) => ablationChart(ablated, width)}
+  >
+    CRAFT without its tokens (−CC), its global context (−GC) or its attention across stocks (−SA). A whisker is one
+    standard deviation over seeds. If a part helps, its mark lies to the left of CRAFT's.
+  </Figure>
+{:else if withAblations.length > chosenModels().length}
+  <p class="soft">
+    The ablation chart appears once CRAFT has run with a part taken out.
+    <button onclick={() => (view.page.compareModels = withAblations)}>Add the ablations to the line-up</button>
+  </p>
+{/if}
+
+<style>
+  small {
+    display: block;
+    color: var(--soft);
+    font-size: 0.74rem;
+  }
+  .set-up {
+    min-width: 11.5rem;
+  }
+  .name {
+    display: block;
+    width: max-content;
+    max-width: min(14rem, 32vw);
+    overflow-wrap: anywhere;
+  }
+  .method {
+    font-weight: 700;
+  }
+  .reference {
+    font-style: italic;
+  }
+  ol {
+    margin: 0.3rem 0 0;
+    padding-left: 1.2rem;
+  }
+  :global(#standings td:first-child) {
+    position: sticky;
+    left: 0;
+    background: var(--paper) padding-box;
+  }
+  :global(#standings th:first-child) {
+    left: 0;
+    z-index: 1;
+  }
+</style>

@@ -1,0 +1,96 @@
+<script lang="ts">
+  import { sum } from '../../../common/arrays.ts';
+  import { percent, whole } from '../../../common/format.ts';
+  import { regimeOf } from '../../../market/split.ts';
+  import { data, type Shown } from '../../stores/data.svelte.ts';
+  import { currentSplit } from '../../stores/split.svelte.ts';
+  import { pickStock } from '../../stores/stocks.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import Figure from '../../widgets/Figure.svelte';
+  import NumberField from '../../widgets/NumberField.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Slider from '../../widgets/Slider.svelte';
+  import Stats from '../../widgets/Stats.svelte';
+  import { coverageChart, overviewOf, PARTS, priceChart, upRateChart } from './overview.ts';
+  import PeriodControls from './PeriodControls.svelte';
+  import SplitProblem from '../../widgets/SplitProblem.svelte';
+
+  const { shown }: { shown: Shown } = $props();
+  const { market } = $derived(shown);
+  const overview = $derived(overviewOf(market));
+  const stock = $derived(pickStock(market, view.page.stock));
+  const split = $derived(currentSplit().days);
+
+  const upDays = (from: number, to: number) => {
+    const [ups, moves] = [overview.byDay.ups, overview.byDay.moves].map((counts) => sum(counts.subarray(from, to)));
+    return `${percent(ups / moves)} up days`;
+  };
+  const stats = $derived([
+    {
+      label: `${market.dates[0]} to ${market.dates.at(-1)}`,
+      value: `${whole(market.symbols.length)} stocks`,
+      note: `${whole(market.dates.length)} days, ${upDays(0, Infinity)}`,
+    },
+    ...(split ? PARTS : []).map(({ name, from, to }) => ({
+      label: `${name}, from ${market.dates[split![from]]}`,
+      value: `${whole(split![to] - split![from])} days`,
+      note: upDays(split![from], split![to]),
+    })),
+  ]);
+
+  let signal = $derived(shown.choice.signal);
+  const simulate = (change: { signal?: number; marketSeed?: number }) =>
+    data.open({ ...shown.choice, signal, ...change });
+</script>
+
+<Figure id="prices" title="{market.name}: prices and the split" chart={priceChart(market, overview, stock, split)}>
+  {#if market.simulated}
+    Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
+    early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.
+  {/if}
+  The model learns from the training days, its epoch is chosen on the validation days, and the test days decide nothing.
+</Figure>
+
+<div class="controls">
+  <PeriodControls />
+  <Select
+    label="Stock"
+    options={market.symbols}
+    bind:value={() => market.symbols[stock], (symbol) => (view.page.stock = symbol)}
+  />
+  {#if market.simulated}
+    <Slider
+      label="Planted signal"
+      min={0}
+      max={1}
+      step={0.05}
+      text={signal ? signal.toFixed(2) : 'none'}
+      bind:value={() => signal, (value) => simulate({ signal: (signal = value) })}
+    />
+    <NumberField
+      label="Market seed"
+      bind:value={
+        () => shown.choice.marketSeed, (seed) => Number.isInteger(seed) && seed! >= 0 && simulate({ marketSeed: seed })
+      }
+    />
+  {/if}
+</div>
+<SplitProblem />
+{#if regimeOf(view.settings) === 'recent'}
+  <p class="soft">The dates of this regime are our assumption: our copy of the paper lacks its table of them.</p>
+{/if}
+
+<Stats {stats} />
+<div class="columns">
+  <Figure
+    title="Up days by stock"
+    chart={upRateChart(market, overview, stock)}
+    onPick={({ customdata }) => (view.page.stock = market.symbols[customdata as number])}
+  >
+    Most stocks rise on slightly more than half of their days, so always saying "up" is the score to beat, and 50% is
+    not.
+  </Figure>
+  <Figure title="Gaps and late listings" chart={coverageChart(market, overview)}>
+    Stocks that have a close on a day and on the day before. A gap is never filled from later prices, scored or traded.
+  </Figure>
+</div>

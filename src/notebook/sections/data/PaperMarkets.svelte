@@ -1,0 +1,96 @@
+<script lang="ts">
+  import { messageOf } from '../../../common/errors.ts';
+  import { PAPER_MARKETS, recordLink, type PaperMarket } from '../../../market/zenodo/record.ts';
+  import type { Progress } from '../../../market/zenodo/request.ts';
+  import { data } from '../../stores/data.svelte.ts';
+  import { library } from '../../stores/library.svelte.ts';
+  import { defaultChoice } from '../../../services/data-choice.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import FileButton from '../../widgets/FileButton.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import { addFiles } from './add.ts';
+
+  let download = $state.raw<{ market: PaperMarket; cancel: AbortController }>();
+  let progress = $state.raw<Progress>();
+  let failure = $state<string>();
+
+  async function choose(market: PaperMarket) {
+    const held = library.paperFile(market);
+    failure = undefined;
+    if (held) return data.open(defaultChoice(held.id));
+    const cancel = new AbortController();
+    [download, progress] = [{ market, cancel }, undefined];
+    try {
+      const { downloadMarket } = await import('../../../market/zenodo/index.ts');
+      const {
+        bytes,
+        fileName: name,
+        credit,
+      } = await downloadMarket(market, { signal: cancel.signal, onProgress: (news) => (progress = news) });
+      const id = `zenodo:${market}`;
+      await data.open(view.data.data === id ? view.data : defaultChoice(id), {
+        id,
+        name,
+        files: [new File([bytes], name)],
+        options: {},
+        revision: 0,
+        credit,
+      });
+    } catch (error) {
+      if (!cancel.signal.aborted) failure = messageOf(error);
+    }
+    download = undefined;
+  }
+</script>
+
+<div class="cards" role="group" aria-label="The paper's markets">
+  {#each Object.entries(PAPER_MARKETS) as [PaperMarket, string][] as [market, label] (market)}
+    {const held = $derived(library.paperFile(market))}
+    <button
+      aria-pressed={!!held && held.id === data.shown?.choice.data}
+      disabled={!!download}
+      onclick={() => choose(market)}
+    >
+      {label}
+      <span class="soft">{held ? "The paper's file" : "Download the paper's file"}</span>
+    </button>
+  {/each}
+</div>
+
+{#if download}
+  <Notice>
+    {#if progress?.phase === 'downloading'}
+      <progress value={progress.bytes} max={progress.totalBytes} aria-label="Download"></progress>
+      {(progress.bytes / 1e6).toFixed(1)} of {(progress.totalBytes / 1e6).toFixed(1)} MB of {progress.file}
+    {:else if progress}
+      {progress.reason}. Trying again in {progress.seconds} s.
+    {:else}
+      Asking Zenodo for {PAPER_MARKETS[download.market]}…
+    {/if}
+    <button onclick={() => download?.cancel.abort()}>Cancel</button>
+  </Notice>
+{:else if failure}
+  <Notice kind="error">
+    {failure}
+    <a href={recordLink()} target="_blank" rel="noreferrer">Open the record on Zenodo</a>
+    <FileButton label="Choose or drop the file" onFiles={(files) => ((failure = undefined), addFiles(files))} />
+  </Notice>
+{/if}
+
+<style>
+  .cards {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr));
+    gap: 0.6rem;
+  }
+  button:has(span) {
+    display: grid;
+    padding: 0.55rem 0.8rem;
+    font-weight: 600;
+    text-align: left;
+  }
+  span {
+    font-size: 0.76rem;
+    font-weight: 400;
+  }
+</style>

@@ -1,0 +1,103 @@
+<script lang="ts">
+  import { range } from '../../../common/arrays.ts';
+  import { fixed, percent } from '../../../common/format.ts';
+  import { fitsFor } from '../../../experiment/parts.ts';
+  import type { Shown } from '../../stores/data.svelte.ts';
+  import { Query } from '../../stores/query.svelte.ts';
+  import { runs } from '../../stores/runs.svelte.ts';
+  import { pickDay, pickStock } from '../../stores/stocks.ts';
+  import type { SavedRun } from '../../../services/storage.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import Figure from '../../widgets/Figure.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Slider from '../../widgets/Slider.svelte';
+  import Stats from '../../widgets/Stats.svelte';
+  import { explore } from '../../stores/explore.ts';
+  import { nextTokenChart, sequenceChart, stocksChart, timeChart } from './charts.ts';
+
+  const { saved, shown }: { saved: SavedRun; shown: Shown } = $props();
+  const { settings, test } = $derived(saved.run);
+  const symbol = $derived(test.symbols[pickStock(shown.market, view.page.insideStock)]);
+  const day = $derived(pickDay(test.dates, view.page.insideDate ?? ''));
+
+  const whole = $derived(runs.withFits(saved));
+  const query = new Query(() => {
+    const [run, stock, date] = [whole, symbol, test.dates[day]];
+    return async () => {
+      const [fit] = fitsFor((await run).fits, date);
+      const id = `${saved.id} ${saved.created} ${fit.testFrom}`;
+      return explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, date));
+    };
+  });
+  const inside = $derived(query.value);
+
+  let layer = $derived(settings.layers - 1);
+  let head = $state(0);
+  const numbered = (count: number) => range(0, count).map((index) => [index, String(index + 1)] as const);
+
+  const stats = $derived.by(() => {
+    if (!inside) return [];
+    const { probability, change, date } = inside;
+    const right = change !== undefined && probability > 0.5 === change > 0;
+    return [
+      {
+        label: `P(up) for ${date}`,
+        metric: 'probability',
+        value: fixed(probability, 4),
+        note: `so it calls ${inside.symbol} ${probability > 0.5 ? 'up' : 'down'}`,
+      },
+      {
+        label: 'What happened',
+        value: change === undefined ? 'no price' : percent(change, 2),
+        note: change === undefined ? 'so it is not scored' : `the call was ${right ? 'right' : 'wrong'}`,
+      },
+    ];
+  });
+</script>
+
+<div class="controls">
+  <Select
+    label="Predicted stock"
+    options={test.symbols}
+    bind:value={() => symbol, (value) => (view.page.insideStock = value)}
+  />
+  <Slider
+    wide
+    label="Predicted day"
+    min={0}
+    max={test.dates.length - 1}
+    text={test.dates[day]}
+    bind:value={() => day, (value) => (view.page.insideDate = test.dates[value])}
+  />
+  <Select label="Layer" options={numbered(settings.layers)} bind:value={layer} />
+  <Select label="Head" options={numbered(settings.heads)} bind:value={head} />
+</div>
+
+{#if query.problem}
+  <Notice kind="warning">{query.problem}</Notice>
+{:else}
+  <Figure id="sequence" title="What the network reads" chart={inside && ((width) => sequenceChart(inside, width))}>
+    One segment for each of the last {settings.length} days, oldest on the left. Neighbouring days overlap in all but one
+    price.
+  </Figure>
+  <div class="columns three">
+    <Figure title="Along time" height={280} chart={inside && timeChart(inside, layer, head)}>
+      Each day attends only to itself and earlier days. The bottom row makes the prediction.
+    </Figure>
+    {#if inside?.stockAttention}
+      <Figure title="Across stocks" chart={stocksChart(inside.stockAttention, inside.symbol)}>
+        The stocks that it attends to most, over all heads. The dotted line is an even share.
+      </Figure>
+    {/if}
+    {#if inside?.nextToken}
+      <Figure title="Next token" chart={nextTokenChart(inside.nextToken)}>
+        Its likeliest tokens for tomorrow, each with its whole move. The one that came is orange.
+      </Figure>
+    {/if}
+  </div>
+  <Stats {stats} />
+  {#if settings.ensemble > 1}<p class="soft">
+      This is the first of the ensemble's {settings.ensemble} networks. The run is scored on their mean.
+    </p>{/if}
+{/if}

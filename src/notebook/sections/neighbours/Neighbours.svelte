@@ -1,0 +1,66 @@
+<script lang="ts">
+  import { data } from '../../stores/data.svelte.ts';
+  import { pickDay, pickStock } from '../../stores/stocks.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import DateField from '../../widgets/DateField.svelte';
+  import Equation from '../../widgets/Equation.svelte';
+  import NumberField from '../../widgets/NumberField.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Moving from './Moving.svelte';
+  import Nearest from './Nearest.svelte';
+
+  const shown = data.shown!;
+  const { dates, symbols } = shown.market;
+
+  const a = $derived(pickStock(shown.market, view.page.stockA));
+  const b = $derived(pickStock(shown.market, view.page.stockB, 1));
+  const picked = $derived([a, b]);
+
+  /** The paper's two dates where the prices cover them, and otherwise the middle and the end. */
+  const covered = dates[Math.min(dates.length - 1, 70)] <= '2021-12-31' && dates.at(-1)! > '2022';
+  const dateA = $derived(
+    view.page.dateA ?? (covered ? '2021-12-31' : dates[Math.min(dates.length - 1, (dates.length + 70) >> 1)]),
+  );
+  const dateB = $derived(view.page.dateB ?? dates[covered ? pickDay(dates, '2024-12-31') : dates.length - 1]);
+</script>
+
+<p>
+  Each day, CRAFT takes the correlations of the last {view.settings.window} daily returns and places every stock by its row
+  in the top {view.settings.rank}
+  singular vectors. Stocks that have been moving together land close by. A stock's global context is the mean of everyone's
+  tokens, weighted by closeness.
+</p>
+<Equation
+  parts={[
+    String.raw`R_t = U \Sigma U^\top,\quad e_i = U_{i,\,1:r}`,
+    String.raw`\alpha_{ij} = \operatorname*{softmax}_j\left(-\frac{\lVert e_i - e_j \rVert^2}{\tau}\right)`,
+    String.raw`g_i = \sum_j \alpha_{ij}\, z_j`,
+  ]}
+/>
+
+<div class="controls">
+  <Select
+    label="First stock"
+    options={symbols}
+    bind:value={() => symbols[a], (symbol) => (view.page.stockA = symbol)}
+  />
+  <Select
+    label="Second stock"
+    options={symbols}
+    bind:value={() => symbols[b], (symbol) => (view.page.stockB = symbol)}
+  />
+  <DateField label="First date" bind:value={() => dateA, (date) => (view.page.dateA = date)} />
+  <DateField label="Second date" bind:value={() => dateB, (date) => (view.page.dateB = date)} />
+  <NumberField label="Window, days" bind:value={view.settings.window} />
+  <NumberField label="Vectors, r" bind:value={view.settings.rank} />
+</div>
+
+<div id="nearest" class="stack">
+  {#each picked as stock, row (row)}
+    <div class="columns">
+      {#each [dateA, dateB] as date, column (column)}<Nearest {shown} {stock} day={pickDay(dates, date)} />{/each}
+    </div>
+  {/each}
+</div>
+
+<Moving {shown} {picked} start={pickDay(dates, dateA)} />

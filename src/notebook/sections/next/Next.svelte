@@ -1,0 +1,84 @@
+<script lang="ts">
+  import { fixed } from '../../../common/format.ts';
+  import { data } from '../../stores/data.svelte.ts';
+  import { Query } from '../../stores/query.svelte.ts';
+  import { runs } from '../../stores/runs.svelte.ts';
+  import { paperScores } from '../../stores/scores.ts';
+  import { verdictOf } from '../../../reporting/verdict.ts';
+  import NeedsRun from '../../widgets/NeedsRun.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import Problem from '../../widgets/Problem.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Table from '../../widgets/Table.svelte';
+  import { explore } from '../../stores/explore.ts';
+
+  const { source, market } = data.shown!;
+  let picked = $state<string>();
+  let asked = $state<string>();
+  const saved = $derived(runs.listed.find(({ id }) => id === picked) ?? runs.shown ?? runs.listed.at(0));
+
+  const query = new Query(() => {
+    const run = saved;
+    if (!run || asked !== run.id) return;
+    return async () => {
+      const whole = await runs.withFits(run);
+      return explore((explorer) => explorer.nextDay(source, whole));
+    };
+  });
+
+  const digits = (count: number) => (value: number | null) => (value === null ? '' : fixed(value, count));
+  const columns = [
+    { name: 'Stock' },
+    { name: 'P(up)', format: digits(4) },
+    { name: 'Test days', format: digits(0) },
+    { name: 'Test ACC', format: digits(3) },
+    { name: 'Always up', format: digits(3) },
+  ];
+</script>
+
+<p>
+  A saved run can be applied to newer prices without training again. Open them in the Data section, pick the run here,
+  and read each stock's probability beside the run's record on the test days. That record is the only evidence of what
+  the probability is worth.
+</p>
+
+{#if !saved}
+  <NeedsRun />
+{:else}
+  <div class="controls">
+    <Select
+      label="Saved run"
+      options={runs.listed.map(({ id, name, run }) => [id, `${run.data.name}: ${name}`] as const)}
+      bind:value={() => saved.id, (id) => (picked = id)}
+    />
+    <button class="primary" disabled={asked === saved.id} onclick={() => (asked = saved.id)}>
+      Predict the day after {market.dates.at(-1)}
+    </button>
+  </div>
+  <Problem of={query.problem} />
+  {#if query.value && !query.busy}
+    {const { date, stocks, notes } = $derived(query.value)}
+    {const { dates } = $derived(saved.run.test)}
+    <Notice>
+      From {dates[0]} to {dates.at(-1)} this run scored ACC {fixed(paperScores(saved.run).acc, 4)}. {verdictOf(
+        saved.run.test,
+      )}
+    </Notice>
+    <Table
+      title="The trading day after {date}"
+      tallest="24rem"
+      table={{
+        columns,
+        rows: stocks.map((stock) => [
+          stock.symbol,
+          stock.probability,
+          stock.testDays,
+          stock.testAcc,
+          stock.alwaysUpAcc,
+        ]),
+      }}
+    >
+      {notes.join(' ')}
+    </Table>
+  {/if}
+{/if}

@@ -1,0 +1,18 @@
+import type { TableData } from '../../../reporting/table.ts';
+import type { Ruling } from '../../../services/claims.ts';
+
+export function claimsTable(claims: Ruling[]): TableData {
+  const names = ['Claim', 'The paper', 'Ours', 'Spread', 'Verdict', 'Rule', 'Differences in set-up'];
+  return {
+    columns: names.map((name) => ({ name })),
+    rows: claims.map(({ title, paper, summary, verdict, rule, differences }) => [
+      title,
+      paper,
+      summary.map(({ label, ours }) => `${label}: ${ours}`).join('; '),
+      summary.flatMap(({ label, spread }) => (spread ? `${label}: ${spread}` : [])).join('; '),
+      verdict,
+      rule,
+      differences.join(' '),
+    ]),
+  };
+}

@@ -1,0 +1,173 @@
+<script lang="ts">
+  import { percent, whole } from '../../../common/format.ts';
+  import { provenanceOfAll } from '../../../reporting/wording.ts';
+  import SplitProblem from '../../widgets/SplitProblem.svelte';
+  import { data } from '../../stores/data.svelte.ts';
+  import { chosenMarkets } from '../../stores/markets.svelte.ts';
+  import { Query } from '../../stores/query.svelte.ts';
+  import { currentSplit, splitSettings } from '../../stores/split.svelte.ts';
+  import { pickDay, pickStock } from '../../stores/stocks.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import Equation from '../../widgets/Equation.svelte';
+  import Figure from '../../widgets/Figure.svelte';
+  import MarketPicker from '../../widgets/MarketPicker.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import Problem from '../../widgets/Problem.svelte';
+  import Select from '../../widgets/Select.svelte';
+  import Slider from '../../widgets/Slider.svelte';
+  import { explore } from '../../stores/explore.ts';
+  import { galleryChart, shapeOf, snapChart, STRIP_DAYS, stripChart, useChart, windowPrices } from './charts.ts';
+
+  const { market, source } = data.shown!;
+  const { dates, symbols } = market;
+  /** With more prices than this, a codebook takes too long to follow a slider. */
+  const QUICK_CELLS = 400_000;
+  const wanted = $derived(
+    currentSplit().days && { ...splitSettings(), k: view.settings.k, w: view.settings.w, rank: 1 },
+  );
+  let held = $state.raw<typeof wanted>();
+  $effect.pre(() => {
+    if (!held || !wanted || market.closes.length <= QUICK_CELLS) held = wanted;
+  });
+  const stale = $derived(JSON.stringify(held) !== JSON.stringify(wanted));
+
+  const query = new Query(() => {
+    const settings = held;
+    return settings && (() => explore((explorer) => explorer.tokens(source, settings)));
+  });
+  const markets = chosenMarkets();
+  const use = new Query(() => {
+    const [settings, chosen] = [held, markets.value];
+    if (!settings || !chosen) return;
+    return () =>
+      Promise.all(
+        chosen.map(async (each) => ({
+          ...each,
+          counts: await explore((explorer) => explorer.tokenCounts(each.source, settings)),
+        })),
+      );
+  });
+
+  const tokens = $derived(query.value);
+  const stock = $derived(pickStock(market, view.page.stock));
+  const day = $derived(pickDay(dates, view.page.windowEnd ?? '2023-06-30', view.settings.w - 1 || 0));
+  const token = $derived(tokens?.ids[day * symbols.length + stock] ?? -1);
+
+  /** The strip stays still while the window is dragged within it. */
+  let lastFirst = -Infinity;
+  const first = $derived.by(() => {
+    if (day < lastFirst || day >= lastFirst + STRIP_DAYS)
+      lastFirst = Math.max(0, Math.min(day - STRIP_DAYS / 2, dates.length - STRIP_DAYS));
+    return lastFirst;
+  });
+  function drag(fraction: number) {
+    const last = Math.min(first + STRIP_DAYS, dates.length) - 1;
+    const time = Date.parse(dates[first]) * (1 - fraction) + Date.parse(dates[last]) * fraction;
+    view.page.windowEnd = dates[Math.min(last, pickDay(dates, new Date(time).toISOString()) + (view.settings.w >> 1))];
+  }
+  let wholeGallery = $state(false);
+</script>
+
+<p>
+  Daily prices are mostly noise, so CRAFT does not read them directly. It cuts each stock into overlapping segments of w
+  days, clusters the training segments into k typical shapes, and replaces every segment with its nearest shape: a
+  token.
+</p>
+<Equation
+  parts={[
+    String.raw`x_{i,t} = \left(\frac{p_{i,t-w+2}}{p_{i,t-w+1}}, \dots, \frac{p_{i,t}}{p_{i,t-w+1}}\right)`,
+    String.raw`z_{i,t} = \operatorname*{arg\,min}_{c \,\in\, \{c_1, \dots, c_k\}} \lVert x_{i,t} - c \rVert`,
+  ]}
+/>
+
+<div class="controls">
+  <Select label="Stock" options={symbols} bind:value={() => symbols[stock], (symbol) => (view.page.stock = symbol)} />
+  <Slider
+    wide
+    label="Window ends"
+    min={0}
+    max={dates.length - 1}
+    text={dates[day]}
+    bind:value={() => day, (value) => (view.page.windowEnd = dates[value])}
+  />
+  <Slider label="Tokens, k" min={5} max={300} step={5} bind:value={view.settings.k} />
+  <Slider label="Segment days, w" min={2} max={30} bind:value={view.settings.w} />
+</div>
+<SplitProblem />
+<Problem of={query.problem} />
+{#if stale}
+  <Notice kind="warning">
+    These figures are stale: a codebook for this many prices takes a few seconds. <button
+      onclick={() => (held = wanted)}
+    >
+      Run
+    </button>
+  </Notice>
+{/if}
+
+{#if held && !query.problem}
+  <div class={['stack', { stale: stale || query.busy }]} aria-busy={query.busy}>
+    <div id="snap" class="columns">
+      <Figure title="Drag the window" chart={tokens && stripChart(market, tokens, stock, first, day)} onScrub={drag}>
+        The shaded days are one segment. The thick line is what the network sees in its place.
+      </Figure>
+      <Figure
+        title={token < 0 ? 'No token' : `It snaps to token ${token}`}
+        chart={tokens && token >= 0
+          ? snapChart(windowPrices(market, stock, day, tokens.w), shapeOf(tokens, token))
+          : undefined}
+      >
+        {#if tokens && token >= 0}
+          {whole(tokens.counts[token])} training segments have this token, and {percent(
+            tokens.rose[token] / tokens.followed[token],
+          )} of them rose the next day.
+        {:else if tokens}
+          {symbols[stock]} does not yet have {tokens.w} prices on this day.
+        {/if}
+      </Figure>
+    </div>
+
+    <Figure
+      id="codebook"
+      title="The codebook"
+      height={216}
+      chart={tokens && ((width) => galleryChart(tokens, token, width, wholeGallery ? Infinity : 3))}
+    >
+      Under each shape are its training segments and how often the next day was up. Shapes that span over 5% are shrunk
+      to fit. With few segments, an up rate far from half is chance.
+      {#if tokens}The mean squared distance to a centroid is <span data-metric="meanSquaredDistance">
+          {tokens.meanSquaredDistance.toPrecision(4)}
+        </span>.{/if}
+      <label><input type="checkbox" bind:checked={wholeGallery} /> Show every token</label>
+    </Figure>
+
+    <div class="columns">
+      <Figure
+        title="Token use"
+        source={use.value && provenanceOfAll(use.value)}
+        chart={use.value && useChart(use.value)}
+      >
+        Each market has its own codebook. The further its curve bows, the more it leans on a few tokens, as the paper
+        reports of the CSI 300.
+      </Figure>
+      <div class="stack beside">
+        <MarketPicker />
+        <Problem of={markets.problem ?? use.problem} />
+        <p class="soft">
+          The codebook is fitted on training days only, and one codebook serves every seed. Open more markets to set
+          their curves side by side.
+        </p>
+      </div>
+    </div>
+  </div>
+{/if}
+
+<style>
+  .stale {
+    filter: saturate(0.3);
+    transition: filter 0.2s 0.15s;
+  }
+  .beside {
+    align-self: center;
+  }
+</style>

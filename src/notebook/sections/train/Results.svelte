@@ -1,0 +1,97 @@
+<script lang="ts">
+  import { csvPieces } from '../../../common/csv.ts';
+  import { duration, fixed, whole } from '../../../common/format.ts';
+  import { accuracy, confusionOf, matthews, upRate } from '../../../evaluation/classification.ts';
+  import { callsOf, predictionRows } from '../../../evaluation/forecast.ts';
+  import { provenance } from '../../../reporting/wording.ts';
+  import { notifyOf } from '../../stores/notices.svelte.ts';
+  import type { SavedRun } from '../../../services/storage.ts';
+  import { tradingFor } from '../../stores/view.svelte.ts';
+  import Figure from '../../widgets/Figure.svelte';
+  import Notice from '../../widgets/Notice.svelte';
+  import { saveCsv, saveFile } from '../../stores/save-file.ts';
+  import Stats from '../../widgets/Stats.svelte';
+  import { saveBundle, titleOf } from '../../stores/bundles.ts';
+  import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
+  import { reportOf } from './report.ts';
+  import { verdictOf } from '../../../reporting/verdict.ts';
+
+  const { saved }: { saved: SavedRun } = $props();
+  const { run } = $derived(saved);
+  const { test, training } = $derived(run);
+  const source = $derived(provenance(run.data));
+  const title = $derived(titleOf(saved));
+
+  const calls = $derived(callsOf(test));
+  const confusion = $derived(confusionOf(calls));
+  const stats = $derived([
+    {
+      label: 'Test accuracy, ACC',
+      metric: 'acc',
+      value: fixed(accuracy(confusion), 4),
+      note: `on ${whole(calls.length)} stock-days`,
+    },
+    { label: 'Always up', metric: 'alwaysUpAcc', value: fixed(upRate(confusion), 4), note: 'the accuracy to beat' },
+    { label: 'MCC', metric: 'mcc', value: fixed(matthews(confusion), 4), note: 'always up scores 0' },
+    ...(training
+      ? [
+          {
+            label: 'Validation loss',
+            metric: 'validationLoss',
+            value: fixed(training.validationLoss, 4),
+            note: `at epoch ${training.keptEpoch} of ${training.validationLosses.length}`,
+          },
+          {
+            label: 'Time',
+            value: duration(run.seconds.total),
+            note: `${whole(training.stockDaysPerSecond)} stock-days a second`,
+          },
+        ]
+      : []),
+  ]);
+
+  const saveReport = async () => saveFile(title, '.html', await reportOf(saved, tradingFor(run.data.name)));
+</script>
+
+<Stats {stats} />
+<Notice>{verdictOf(test)}</Notice>
+{#each run.notes as note (note)}<p class="soft">{note}</p>{/each}
+
+<div class="columns">
+  {#if training}
+    <Figure title="Loss" {source} chart={lossChart(training, training.validationLosses.length, training.keptEpoch)}>
+      {#if run.meanSquaredDistance !== null}Most of this is the next-token loss, which falls even when the direction
+        cannot be learned.{/if}
+      The epoch with the lowest validation loss is kept.
+      {#if run.settings.refitMonths || run.settings.ensemble > 1}This is the first of the run's fits.{/if}
+    </Figure>
+  {/if}
+  <Figure title="Confusion matrix" {source} chart={confusionChart(calls)}>
+    Test stock-days. A call is "up" when P(up) is above one half.
+  </Figure>
+</div>
+<div class="columns three">
+  <Figure title="Calibration" {source} chart={calibrationChart(calls)}>
+    Each point is a tenth of the predictions. With no skill the line is level.
+  </Figure>
+  <Figure title="By confidence" {source} chart={confidenceChart(calls)}>
+    Each point is a fifth of the predictions. Surer calls should be right more often.
+  </Figure>
+  <Figure title="By stock" {source} chart={stockChart(calls, test.symbols)}>
+    Over {test.dates.length} days, chance alone moves one stock's accuracy by about {fixed(
+      50 / Math.sqrt(test.dates.length),
+      1,
+    )} points.
+  </Figure>
+</div>
+
+<div class="row">
+  <button onclick={() => saveReport().catch(notifyOf)}>Export the report</button>
+  <button onclick={() => saveBundle(saved).catch(notifyOf)}>Export the bundle</button>
+  <button
+    onclick={() =>
+      saveCsv(`${title} predictions`, [...csvPieces(['date', 'symbol', 'probability'], predictionRows(test))])}
+  >
+    Export the predictions
+  </button>
+</div>

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import { mean, sampleDeviation } from '../../../common/arrays.ts';
+  import { fixed, percent } from '../../../common/format.ts';
+  import { identitiesOf } from '../../../experiment/key.ts';
+  import { provenanceOfAll } from '../../../reporting/wording.ts';
+  import { runs } from '../../stores/runs.svelte.ts';
+  import { paperScores } from '../../stores/scores.ts';
+  import type { SavedRun } from '../../../services/storage.ts';
+  import { view } from '../../stores/view.svelte.ts';
+  import FileButton from '../../widgets/FileButton.svelte';
+  import Table from '../../widgets/Table.svelte';
+  import { openBundles } from '../../stores/bundles.ts';
+
+  const PAGE = 12;
+  let most = $state(PAGE);
+  const listed = $derived(runs.listed.slice(0, most));
+
+  const digits = (count: number) => (value: number | null) => fixed(value, count);
+  const table = $derived({
+    columns: [
+      { name: 'Run' },
+      { name: 'Prices' },
+      ...['ACC', 'Always up', 'MCC'].map((name) => ({ name, format: digits(4) })),
+      { name: 'ASR', format: (value: number | null) => (value === null ? 'no trades' : fixed(value, 2)) },
+      { name: 'RMDD', format: (value: number | null) => percent(value) },
+    ],
+    rows: listed.map(({ name, run }) => {
+      const { acc, alwaysUpAcc, mcc, asr, rmdd } = paperScores(run);
+      return [name, run.data.name, acc, alwaysUpAcc, mcc, asr, rmdd];
+    }),
+  });
+
+  /** The run on show, under each seed that has been run. */
+  const seeds = $derived.by(() => {
+    const apartFromSeed = ({ run }: SavedRun) => identitiesOf(run).anySeed;
+    const family = runs.shown ? runs.listed.filter((saved) => apartFromSeed(saved) === apartFromSeed(runs.shown!)) : [];
+    return Object.values(Object.fromEntries(family.map(({ run }) => [run.settings.seed, run]))).map(paperScores);
+  });
+  const spread = (metric: 'acc' | 'mcc') =>
+    [mean, sampleDeviation].map((of) => fixed(of(seeds.map((scores) => scores[metric])), 4)).join(' ± ');
+</script>
+
+{#if listed.length}
+  <Table id="runs" title="Saved runs" source={provenanceOfAll(listed.map(({ run }) => run.data))} {table}>
+    {#snippet cell(text, row, column)}
+      {const saved = $derived(listed[row])}
+      {#if column === 0}
+        <span class="name">
+          <input
+            type="radio"
+            name="run"
+            aria-label="Show {text}"
+            checked={saved === runs.shown}
+            onchange={() => (view.page.run = saved.id)}
+          />
+          <input
+            type="text"
+            aria-label="Name"
+            value={text}
+            onchange={({ currentTarget }) => runs.update(saved, { name: currentTarget.value.trim() || text })}
+          />
+          <button class="quiet" onclick={() => confirm(`Delete "${text}"?`) && runs.remove(saved.id)}>Delete</button>
+        </span>
+      {:else}<span class="plain">{text}</span>{/if}
+    {/snippet}
+    {#if seeds.length > 1}Over its {seeds.length} seeds, the chosen run has ACC <b>{spread('acc')}</b> and MCC
+      <b>{spread('mcc')}</b> (mean ± sd).{/if}
+    Runs are kept in this browser. Pick one to show it, or type over its name. ASR and RMDD here follow the paper's rule.
+  </Table>
+{/if}
+<div class="row">
+  {#if runs.listed.length > most}<button onclick={() => (most += 4 * PAGE)}>
+      Show more of the {runs.listed.length} runs
+    </button>{/if}
+  <FileButton label="Open a bundle…" multiple onFiles={openBundles} />
+</div>
+
+<style>
+  :global(td):has(> .name) {
+    width: 100%;
+  }
+  .name {
+    display: flex;
+    gap: 0.3rem;
+    align-items: baseline;
+  }
+  input[type='radio'] {
+    align-self: center;
+  }
+  input[type='text'] {
+    flex: 1;
+    min-width: 19rem;
+    min-height: 1.6rem;
+    padding: 0 0.3rem;
+    border-color: transparent;
+    background: none;
+    font-size: inherit;
+    text-overflow: ellipsis;
+  }
+  input[type='text']:hover {
+    border-color: var(--edge);
+  }
+  .plain {
+    white-space: nowrap;
+  }
+</style>

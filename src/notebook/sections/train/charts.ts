@@ -1,0 +1,163 @@
+import { chunks, mean, range } from '../../../common/arrays.ts';
+import { percent, whole } from '../../../common/format.ts';
+import { byConfidence, byProbability, byStock } from '../../../evaluation/breakdown.ts';
+import { confusionOf } from '../../../evaluation/classification.ts';
+import type { Call } from '../../../evaluation/forecast.ts';
+import type { Curves } from '../../../training/train.ts';
+import { axis, bars, COLOURS, dots, guide, line, SEQUENTIAL, type Chart } from '../../charts/chart.ts';
+
+const CURVE_POINTS = 120;
+
+export function lossChart({ losses, validationLosses, stepsPerEpoch }: Curves, epochs: number, kept?: number): Chart {
+  const stride = Math.ceil((epochs * stepsPerEpoch) / CURVE_POINTS);
+  const parts = chunks([...losses], stride);
+  const ends = parts.map((part, index) => (index * stride + part.length) / stepsPerEpoch);
+  return {
+    data: [
+      line('Batches', ends, parts.map(mean), COLOURS.blue),
+      line('Validation', range(1, validationLosses.length + 1), validationLosses, COLOURS.orange, {
+        mode: epochs > 30 ? 'lines' : 'lines+markers',
+        cliponaxis: false,
+      }),
+      ...(kept
+        ? [
+            dots('Kept', [kept], [validationLosses[kept - 1]], COLOURS.orange, {
+              marker: { symbol: 'star', size: 14 },
+              cliponaxis: false,
+            }),
+          ]
+        : []),
+    ],
+    layout: {
+      xaxis: axis('Epoch', { range: [0, epochs], hoverformat: '.2f' }),
+      yaxis: axis('Loss', { hoverformat: '.4f' }),
+      showlegend: true,
+    },
+  };
+}
+
+export function confusionChart(calls: Call[]): Chart {
+  const { tp, tn, fp, fn } = confusionOf(calls);
+  const z = [
+    [tp, fn],
+    [fp, tn],
+  ];
+  const [x, y] = [
+    ['Said up', 'Said down'],
+    ['Went up', 'Went down'],
+  ];
+  return {
+    data: [
+      {
+        type: 'heatmap',
+        name: 'stock-days',
+        x,
+        y,
+        z,
+        zmin: 0,
+        zmax: 1.6 * Math.max(tp, tn, fp, fn),
+        colorscale: SEQUENTIAL,
+        showscale: false,
+        xgap: 4,
+        ygap: 4,
+        hoverinfo: 'skip',
+      },
+    ],
+    layout: {
+      xaxis: { showline: false, ticks: '' },
+      yaxis: { autorange: 'reversed', showgrid: false, ticks: '' },
+      annotations: z.flatMap((row, i) =>
+        row.map((count, j) => ({
+          x: x[j],
+          y: y[i],
+          text: `${whole(count)} (${percent(count / calls.length, 0)})`,
+          showarrow: false,
+          font: { size: 15, weight: 600 },
+        })),
+      ),
+    },
+  };
+}
+
+export function calibrationChart(calls: Call[]): Chart {
+  const slices = byProbability(calls);
+  const said = slices.map((slice) => slice.probability);
+  const ends = [Math.min(0.45, ...said), Math.max(0.55, ...said)];
+  return {
+    data: [
+      line('Perfect', ends, ends, COLOURS.grey, { line: { dash: 'dot', width: 1.2 } }),
+      line(
+        'Model',
+        said,
+        slices.map((slice) => slice.upRate),
+        COLOURS.blue,
+        { mode: 'lines+markers' },
+      ),
+    ],
+    layout: {
+      xaxis: axis('Predicted P(up)', { tickformat: '.0%', hoverformat: '.1%' }),
+      yaxis: axis('Went up', { tickformat: '.0%', hoverformat: '.1%' }),
+    },
+  };
+}
+
+export function confidenceChart(calls: Call[]): Chart {
+  const slices = byConfidence(calls);
+  const x = slices.map((slice) => slice.confidence);
+  return {
+    data: [
+      line(
+        'Model',
+        x,
+        slices.map((slice) => slice.accuracy),
+        COLOURS.blue,
+        { mode: 'lines+markers' },
+      ),
+      line(
+        'Always up',
+        x,
+        slices.map((slice) => slice.upRate),
+        COLOURS.grey,
+        { mode: 'lines+markers' },
+      ),
+    ],
+    layout: {
+      xaxis: axis('Confidence', { tickformat: '.0%', hoverformat: '.1%' }),
+      yaxis: axis('Accuracy', { tickformat: '.0%', hoverformat: '.1%' }),
+      shapes: [guide('y', 0.5)],
+    },
+  };
+}
+
+export function stockChart(calls: Call[], symbols: string[]): Chart {
+  const slices = [...byStock(calls)].sort(([, a], [, b]) => a.accuracy - b.accuracy);
+  const names = slices.map(([stock]) => symbols[stock]);
+  return {
+    data: [
+      bars(
+        'Model',
+        names,
+        slices.map(([, slice]) => slice.accuracy - 0.5),
+        COLOURS.blue,
+        { base: 0.5 },
+      ),
+      dots(
+        'Always up',
+        names,
+        slices.map(([, slice]) => slice.upRate),
+        COLOURS.grey,
+        { marker: { size: names.length > 100 ? 3 : 6 } },
+      ),
+    ],
+    layout: {
+      xaxis: axis('Stocks, from least accurate to most', { type: 'category', showticklabels: false }),
+      yaxis: axis('Accuracy', { tickformat: '.0%', hoverformat: '.1%' }),
+      hovermode: 'x unified',
+      bargap: names.length > 100 ? 0 : 0.2,
+    },
+    table: {
+      header: ['symbol', 'days', 'accuracy', 'always up'],
+      rows: slices.map(([stock, slice]) => [symbols[stock], slice.calls, slice.accuracy, slice.upRate]),
+    },
+  };
+}

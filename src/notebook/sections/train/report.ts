@@ -1,0 +1,85 @@
+// A run as one HTML file that needs nothing else: no script, no font and no request.
+import { fixed, percent, sharpe } from '../../../common/format.ts';
+import { escapeMarkup } from '../../../common/markup.ts';
+import { backtest, type Trading } from '../../../evaluation/backtest.ts';
+import { callsOf } from '../../../evaluation/forecast.ts';
+import { measure } from '../../../evaluation/metrics.ts';
+import { describeTrading, provenance } from '../../../reporting/wording.ts';
+import { drawdownChart, equityChart, gateChart, monthlyChart } from '../../charts/backtest.ts';
+import type { Chart } from '../../charts/chart.ts';
+import { imageOf } from '../../charts/draw.ts';
+import type { SavedRun } from '../../../services/storage.ts';
+import { tableToHtml } from '../../../reporting/table.ts';
+import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
+import { verdictOf } from '../../../reporting/verdict.ts';
+
+const STYLE = `body{max-width:62rem;margin:2rem auto;padding:0 1rem;font:16px/1.5 system-ui,sans-serif;color:#1b1e23;background:#fff}
+img{width:30rem;max-width:100%;margin:.4rem}table{border-collapse:collapse}td,th{padding:.25rem .9rem .25rem 0;border-bottom:1px solid #ddd;text-align:left;overflow-wrap:anywhere}`;
+
+export async function reportOf({ name, run }: SavedRun, trading: Trading): Promise<string> {
+  const { test, training, data, backend } = run;
+  const [calls, days, metrics] = [callsOf(test), backtest(test, trading), measure(test, trading)];
+  const tag = (element: string, text: string) => `<${element}>${escapeMarkup(text)}</${element}>`;
+  const table = (header: string[], rows: string[][]) =>
+    tableToHtml({ columns: header.map((name) => ({ name })), rows });
+  const returns = ({ asr, rmdd, totalReturn }: typeof metrics.market) => [
+    sharpe({ asr, rmdd }, 2),
+    percent(rmdd),
+    percent(totalReturn),
+  ];
+  const images = async (charts: Record<string, Chart | undefined>) => {
+    let html = '';
+    for (const [title, chart] of Object.entries(charts)) {
+      if (chart)
+        html += `<img alt="${title}" src="${await imageOf(chart, `${title} (${provenance(data)})`, 'svg', 520)}">`;
+    }
+    return html;
+  };
+
+  return [
+    `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
+    `${tag('title', name)}<style>${STYLE}</style>${tag('h1', name)}`,
+    tag(
+      'p',
+      `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOf(test)}`,
+    ),
+    table(
+      ['', 'ACC', 'MCC', 'ASR', 'RMDD', 'Return'],
+      [
+        ['This run', fixed(metrics.acc, 4), fixed(metrics.mcc, 4), ...returns(metrics)],
+        ['Always up, and the market', fixed(metrics.alwaysUpAcc, 4), fixed(0, 4), ...returns(metrics.market)],
+      ],
+    ),
+    ...run.notes.map((note) => tag('p', note)),
+    tag('h2', 'Predictions'),
+    await images({
+      Loss: training && lossChart(training, training.validationLosses.length, training.keptEpoch),
+      'Confusion matrix': confusionChart(calls),
+      Calibration: calibrationChart(calls),
+      'Accuracy by confidence': confidenceChart(calls),
+      'Accuracy by stock': stockChart(calls, test.symbols),
+    }),
+    tag('h2', 'Backtest'),
+    tag('p', `By ${describeTrading(trading)}. Traded on ${metrics.daysTraded} of ${metrics.days} days.`),
+    await images({
+      Equity: equityChart(days),
+      Drawdown: drawdownChart(days),
+      'Monthly returns': monthlyChart(days),
+      Probabilities: gateChart(test, trading),
+    }),
+    tag('h2', 'Set-up'),
+    table(
+      ['Setting', 'Value'],
+      [
+        ['prices', `${data.from} to ${data.to}`],
+        ['SHA-256', data.hash],
+        ['backend', backend.device],
+        ...Object.entries(run.settings).map(([key, value]) => [key, String(value)]),
+      ],
+    ),
+    tag(
+      'p',
+      'Made with CRAFT Lab. The method is from Soun, Lee and Kang (2026), doi:10.1371/journal.pone.0345252. This is research, not investment advice.',
+    ),
+  ].join('\n');
+}

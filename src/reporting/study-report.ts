@@ -1,0 +1,161 @@
+// A set of finished runs as one Markdown page: the tables of Compare and the verdicts of Reproduce.
+import { fixed } from '../common/format.ts';
+import { escapeMarkdown } from '../common/markup.ts';
+import { tableToMarkdown, type TableData } from './table.ts';
+import { judgeClaims, type ClaimInputs, type Judgement } from '../analysis/claims/judge.ts';
+import { craftAgainstStrongest, SEEDS_IN_TESTS, testPairs } from '../analysis/compare/pairs.ts';
+import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
+import { compareRuns, groupBy, paperTrading, SEEDS_IN_TABLE, type Scenario } from '../analysis/compare/table.ts';
+import { acrossTable, standingsTable } from './comparison-tables.ts';
+import { measure } from '../evaluation/metrics.ts';
+import type { Run } from '../experiment/record.ts';
+import { describeSettings, describeTrading, provenance } from './wording.ts';
+
+export interface StudyResults extends Pick<ClaimInputs, 'markets'> {
+  runs: Run[];
+  /** Only their validation scores are shown. */
+  sweeps: Run[];
+}
+
+const heading = (level: number, text: string) => `${'#'.repeat(level)} ${escapeMarkdown(text)}`;
+const named = (...names: string[]) => names.map((name) => ({ name }));
+const digits = (name: string, count: number) => ({ name, format: (value: number | null) => fixed(value, count) });
+
+export function studyReport({ runs, sweeps, markets }: StudyResults): string {
+  const settings = compareRuns(runs);
+  const pairs = testPairs(craftAgainstStrongest(settings)).map(summarisePair);
+  const claims = Object.keys(markets ?? {}).length ? judgeClaims({ runs, sweeps, markets }) : [];
+  const section = (title: string, table: TableData, ...notes: string[]) =>
+    table.rows.length ? [heading(2, title), ...notes, tableToMarkdown(table)] : [];
+
+  return [
+    ...section('At a glance', glanceTable(settings), 'CRAFT beside always saying "up" or "down", as means over seeds.'),
+    ...section(
+      'CRAFT against the most accurate competitor',
+      acrossTable(pairs),
+      `Each p is adjusted by Holm's method across these ${pairs.length} settings. ${SEEDS_IN_TESTS}`,
+    ),
+    ...section("The paper's claims", claimsTable(claims), 'Only the second column is from the paper.'),
+    ...(claims.length
+      ? [
+          'The set-up differs from the paper’s:',
+          [...new Set(claims.flatMap((claim) => claim.differences))]
+            .map((text) => `- ${escapeMarkdown(text)}`)
+            .join('\n'),
+        ]
+      : []),
+    ...section('Neighbours', neighboursTable(markets), 'The five nearest, with their distances.'),
+    ...section('The two recipes', recipesTable(runs)),
+    ...section('Sweeps', sweepsTable(sweeps, runs), 'Validation days alone.'),
+    ...(settings.length ? [heading(2, 'Every setting'), SEEDS_IN_TABLE] : []),
+    ...settings.flatMap((setting) => [
+      heading(3, setting.label),
+      `${setting.testFrom} to ${setting.testTo}, ${provenance(setting.data)}. Traded by ${describeTrading(setting.trading)}.`,
+      tableToMarkdown(standingsTable(detailScenario(setting).rows)),
+    ]),
+  ].join('\n\n');
+}
+
+function glanceTable(settings: Scenario[]): TableData {
+  return {
+    columns: [
+      ...named('Setting', 'CRAFT'),
+      digits('Seeds', 0),
+      digits('ACC', 4),
+      digits('Always up', 4),
+      digits('Always down', 4),
+      digits('MCC', 4),
+    ],
+    rows: settings.flatMap(({ label, rows }) => {
+      const alwaysUp = rows.find(({ role }) => role === 'reference')!.figures.acc.mean!;
+      return rows
+        .filter(({ model }) => model === 'craft')
+        .map(({ variant, seeds, figures: { acc, mcc } }) => [
+          label,
+          variant,
+          seeds.length,
+          acc.mean,
+          alwaysUp,
+          1 - alwaysUp,
+          mcc.mean,
+        ]);
+    }),
+  };
+}
+
+function claimsTable(claims: Judgement[]): TableData {
+  const ours = ({ summary }: Judgement) =>
+    summary.map(({ label, ours, spread }) => `${label}: ${ours}${spread && ` (${spread})`}`).join('; ');
+  return {
+    columns: named('Claim', 'The paper', 'Ours', 'Verdict'),
+    rows: claims.map((claim) => [claim.title, claim.paper, ours(claim), claim.verdict]),
+  };
+}
+
+function neighboursTable(markets: ClaimInputs['markets'] = {}): TableData {
+  const rows = Object.entries(markets).flatMap(([market, { neighbours = [] }]) =>
+    neighbours.map(({ symbol, date, neighbours }) => [
+      market,
+      symbol,
+      date,
+      neighbours
+        .slice(0, 5)
+        .map((near) => `${near.symbol} ${fixed(near.distance, 4)}`)
+        .join(', '),
+    ]),
+  );
+  return { columns: named('Market', 'Stock', 'Date', 'Neighbours'), rows };
+}
+
+/** The runs that have a twin under the other recipe. */
+function recipesTable(runs: Run[]): TableData {
+  const twins = groupBy(
+    runs.filter((run) => run.training),
+    ({ data, settings }) => `${data.hash} ${describeSettings({ ...settings, recipe: 'fast' })}`,
+  );
+  return {
+    columns: [
+      ...named('Prices', 'Run', 'Kept epoch'),
+      digits('Validation loss', 3),
+      digits('ACC', 4),
+      digits('Always up', 4),
+      digits('MCC', 4),
+      ...named('Days traded'),
+    ],
+    rows: [...twins.values()]
+      .flatMap((pair) => (pair.length > 1 ? pair : []))
+      .map(({ data, settings, training, test }) => {
+        const { acc, alwaysUpAcc, mcc, daysTraded, days } = measure(test, paperTrading(data));
+        const { keptEpoch, validationLosses, validationLoss } = training!;
+        return [
+          data.name,
+          describeSettings(settings),
+          `${keptEpoch} of ${validationLosses.length}`,
+          validationLoss,
+          acc,
+          alwaysUpAcc,
+          mcc,
+          `${daysTraded} of ${days}`,
+        ];
+      }),
+  };
+}
+
+/** With any other run that differs from a sweep's only in k. */
+function sweepsTable(sweeps: Run[], runs: Run[]): TableData {
+  const family = ({ data, settings }: Run) => `${data.hash} ${describeSettings({ ...settings, k: 2 })}`;
+  const swept = new Set(sweeps.map(family));
+  const all = [...sweeps, ...runs.filter((run) => swept.has(family(run)))];
+  return {
+    columns: [...named('Prices', 'Run'), digits('k', 0), digits('Validation ACC', 4), digits('Validation MCC', 4)],
+    rows: all
+      .sort((a, b) => a.settings.k - b.settings.k)
+      .map(({ data, settings, validation }) => [
+        data.name,
+        describeSettings(settings),
+        settings.k,
+        validation.acc,
+        validation.mcc,
+      ]),
+  };
+}

@@ -1,0 +1,67 @@
+// Sentences that the page, the terminal and reports share.
+import { count } from '../common/words.ts';
+import type { Trading } from '../evaluation/backtest.ts';
+import { regimeOf, REGIMES } from '../market/split.ts';
+import { modelOf, readsSetting } from '../models/catalogue.ts';
+import type { Progress } from '../experiment/run.ts';
+import { DEFAULT_SETTINGS, essential, type Settings } from '../experiment/settings.ts';
+
+export function describeTrading({ rule, gate, costBps, bothSides, longOnly, delay }: Trading): string {
+  const cost = `${costBps} bps on each ${bothSides ? 'buy and sale' : 'sale'}`;
+  const parts = {
+    gate: [`the paper's rule, with a gate of ${gate.toFixed(2)}`, cost],
+    sign: ["the released code's rule, ±1/N on every stock", 'no cost'],
+    rank: ['our rank rule, on the top and bottom fifths', cost],
+  }[rule];
+  return [...parts, longOnly ? 'long-only' : 'long and short', ...(delay ? ['one day late'] : [])].join('; ');
+}
+
+export function provenance({ simulated }: { simulated: boolean }): string {
+  return simulated ? 'simulated prices' : 'from real prices';
+}
+
+export const STAGE_LABELS: Record<string, string> = {
+  codebook: 'Fitting the codebook',
+  tokens: 'Assigning tokens',
+  embeddings: 'Embedding the stocks',
+  context: 'Mixing the global context',
+  train: 'Training',
+};
+
+export function stageLabel(stage: string): string {
+  return STAGE_LABELS[stage] ?? `Computing ${stage}`;
+}
+
+export function provenanceOfAll(markets: { simulated: boolean }[]): string {
+  return new Set(markets.map(provenance)).size > 1 ? 'real and simulated prices' : provenance(markets[0]);
+}
+
+const PHRASES: Record<string, ((value: number) => string) | undefined> = {
+  refitMonths: (months) => `refitted every ${count(months, 'month')}`,
+  trainMonths: (months) => `${months}-month window`,
+  ensemble: (members) => `ensemble of ${members}`,
+  epochs: (epochs) => count(epochs, 'epoch'),
+  batchDays: (days) => `${days}-day batches`,
+  learningRate: (rate) => `rate ${rate}`,
+};
+
+/** The model, and whatever sets the run apart from the default one, in a few words. */
+export function describeSettings(given: Settings): string {
+  const { model, recipe, size, seed, testFrom, testTo, validationMonths, ...others } = essential(given);
+  const { label, seeded } = modelOf(model);
+  const regime = regimeOf({ testFrom, testTo, validationMonths });
+  const changed = Object.entries(others).filter(([name, value]) => value !== DEFAULT_SETTINGS[name as keyof Settings]);
+  return [
+    label,
+    regime ? REGIMES[regime].label : `${testFrom} to ${testTo}`,
+    ...(readsSetting(model, 'recipe') ? [`${recipe} recipe`] : []),
+    ...(readsSetting(model, 'size') ? [`${size} size`] : []),
+    ...changed.map(([name, value]) => PHRASES[name]?.(value as number) ?? `${name} ${value}`),
+    ...(seeded ? [`seed ${seed}`] : []),
+  ].join(', ');
+}
+
+export function fractionDone(progress: Progress): number {
+  const ofFit = 'losses' in progress ? progress.losses.length / (progress.stepsPerEpoch * progress.epochs) : 0;
+  return (progress.fit - 1 + ofFit) / progress.fits;
+}

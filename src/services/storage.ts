@@ -1,0 +1,104 @@
+// What the page keeps in IndexedDB. Each value is wrapped with the version of its format.
+import * as idb from 'idb-keyval';
+import type { Purpose } from '../experiment/bundle.ts';
+import { upgradeCheckpoint, upgradeForecast, upgradeRun } from '../experiment/migrations.ts';
+import type { Run } from '../experiment/record.ts';
+import type { RunCheckpoint } from '../experiment/run.ts';
+import type { Settings } from '../experiment/settings.ts';
+import type { InputFile, ReadOptions } from '../market/read/index.ts';
+import type { Upload } from '../analysis/compare/table.ts';
+import type { DataChoice } from './data-choice.ts';
+
+const VERSION = 2;
+
+class Store<Value> {
+  private readonly store: idb.UseStore;
+
+  /** `upgrade` turns a value of format 1 into today's. What is stored stays as it is until it is saved again. */
+  constructor(
+    name: string,
+    private readonly upgrade = (value: Value) => value,
+  ) {
+    this.store = idb.createStore(`craft-lab ${name}`, name);
+  }
+
+  async get(key: string): Promise<Value | undefined> {
+    const found = await idb.get(key, this.store);
+    return found?.version <= VERSION ? this.current(found) : undefined;
+  }
+
+  /** Values from a newer release are left alone, and counted. */
+  async all(): Promise<{ values: Value[]; newer: number }> {
+    const found = await idb.values(this.store);
+    const values = found.filter(({ version }) => version <= VERSION).map((each) => this.current(each));
+    return { values, newer: found.length - values.length };
+  }
+
+  async set(key: string, value: Value): Promise<void> {
+    await idb.set(key, { version: VERSION, value }, this.store);
+  }
+
+  async delete(key: string): Promise<void> {
+    await idb.del(key, this.store);
+  }
+
+  private current({ version, value }: { version: number; value: Value }): Value {
+    return version === 1 ? this.upgrade(value) : value;
+  }
+}
+
+export interface Dataset {
+  /** 'own:' and a hash of its bytes, 'zenodo:' and a market, or 'site:' and a file's name. */
+  id: string;
+  name: string;
+  /** The files as they came. The site's are fetched afresh on each visit. */
+  files?: InputFile[];
+  /** The answers to any questions, and the sector table and index. */
+  options: ReadOptions;
+  /** Changes whenever the options do. */
+  revision: number;
+  /** Present for one of the paper's own files. */
+  credit?: string;
+}
+
+export interface SavedRun {
+  id: string;
+  name: string;
+  created: number;
+  purpose: Purpose;
+  /** How to open its prices again, if it was made in this browser. */
+  data?: DataChoice;
+  /** Without its fits, which are stored apart and read only when they are needed. */
+  run: Run;
+}
+
+export interface SavedJob {
+  id: string;
+  label: string;
+  purpose: Purpose;
+  data: DataChoice;
+  settings: Settings;
+  created: number;
+}
+
+/** A run that is asked for. */
+export type Order = Omit<SavedJob, 'id' | 'created'>;
+
+export interface SavedUpload extends Upload {
+  id: string;
+  created: number;
+}
+
+export const datasets = new Store<Dataset>('datasets');
+export const savedRuns = new Store<SavedRun>('runs', (saved) => ({ ...saved, run: upgradeRun(saved.run) }));
+export const savedFits = new Store<Run['fits']>('fits');
+export const savedUploads = new Store<SavedUpload>('uploads', (saved) => ({
+  ...saved,
+  forecast: upgradeForecast(saved.forecast),
+}));
+export const savedJobs = new Store<SavedJob>('jobs');
+/** By job, with the hash of its prices. */
+export const checkpoints = new Store<{ hash: string; checkpoint: RunCheckpoint }>('checkpoints', (saved) => ({
+  ...saved,
+  checkpoint: upgradeCheckpoint(saved.checkpoint),
+}));

@@ -1,0 +1,75 @@
+// What a worker of the queue does. It starts helper threads of its own, which end with it.
+import { wrap } from 'comlink';
+import { range } from '../common/arrays.ts';
+import { selectBackend, type BackendChoice } from '../compute/backend.ts';
+import { measureStep, type StepShape } from '../analysis/step-speed.ts';
+import { runExperiment, type Progress } from '../experiment/run.ts';
+import type { Settings } from '../experiment/settings.ts';
+import { MarketCache, withBars, type MarketSource } from '../experiment/market-source.ts';
+import { modelOf } from '../models/catalogue.ts';
+import type { Helper, Helpers } from '../training/executors/helper.ts';
+import { auditWith } from './audit.ts';
+import { checkpoints } from './storage.ts';
+
+export interface Work {
+  source: MarketSource;
+  settings: Settings;
+  backend: BackendChoice;
+  threads: number;
+}
+
+/** The page pauses a run by not answering. */
+export type Listener = (progress: Progress) => Promise<void>;
+
+export class Trainer {
+  private readonly markets = new MarketCache();
+  private readonly helpers: Helpers = [];
+  readonly audit = auditWith((work, listener) => this.prepare(work, listener));
+
+  backend(choice: BackendChoice) {
+    return selectBackend(choice);
+  }
+
+  /** Goes on from the job's last checkpoint, if it has one that was made from the same prices. */
+  async run(job: string, work: Work, listener: Listener) {
+    const { market, hash, options } = await this.prepare(work, listener);
+    const saved = await checkpoints.get(job).catch(() => undefined);
+    return runExperiment(market, work.settings, {
+      ...options,
+      resume: saved?.hash === hash ? saved.checkpoint : undefined,
+      // A full disk must not end the run. The page says so if the result cannot be saved either.
+      onCheckpoint: (checkpoint) => checkpoints.set(job, { hash, checkpoint }).catch(() => {}),
+    });
+  }
+
+  async measure(shape: StepShape, backend: BackendChoice, seconds: number, threads: number) {
+    return measureStep(shape, backend, seconds, await this.team(backend, threads));
+  }
+
+  private async prepare({ source, settings, backend, threads }: Work, listener: Listener) {
+    const { threaded, bars } = modelOf(settings.model);
+    const helpers = await this.team(backend, threaded ? threads : 1);
+    const opened = await this.markets.open(bars ? withBars(source) : source);
+    // Training waits for the answer to the report before last, so that a busy page does not slow it.
+    let unanswered: Promise<void> | undefined;
+    const onProgress = (progress: Progress) => {
+      const earlier = unanswered;
+      unanswered = listener(progress);
+      return earlier;
+    };
+    return { ...opened, options: { backend, helpers, onProgress } };
+  }
+
+  private async team(backend: BackendChoice, threads: number): Promise<Helpers> {
+    const wanted = (await selectBackend(backend)).name === 'wasm' ? threads - 1 : 0;
+    this.helpers.push(...range(this.helpers.length, wanted).map(startHelper));
+    return this.helpers.slice(0, wanted);
+  }
+}
+
+function startHelper() {
+  const worker = new Worker(self.location.href, { type: 'module', name: 'helper' });
+  // The page hears of this as a crash of this worker, and replaces it.
+  worker.onerror = (event) => reportError(new Error(event.message || 'a helper thread did not load'));
+  return wrap<Helper>(worker);
+}

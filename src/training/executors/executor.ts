@@ -1,0 +1,61 @@
+// An executor runs a network's steps on a device. It cuts each batch into pieces that suit that device.
+import { InputError } from '../../common/errors.ts';
+import type * as tf from '../../compute/tf.ts';
+import type { Network } from '../../models/contract.ts';
+import type { Optimiser } from '../optimisers/optimiser.ts';
+import { sizeOf, type Group } from '../pieces.ts';
+import { INDEPENDENT_GROUP } from '../samplers.ts';
+
+/** WebGPU's default limit on a buffer that a shader reads. Wasm keeps to it too, so a run fits on either. */
+const MOST_FLOATS = 2 ** 25;
+
+export interface Step {
+  batch: Group[];
+  /** Seeds its dropout. */
+  seed: number;
+  dropout: number;
+  learningRate: number;
+}
+
+export interface Evaluation {
+  loss: number;
+  /** P(up), for each cell in order. */
+  probabilities: Float64Array;
+}
+
+export interface Executor {
+  readonly threads: number;
+  /** Updates the optimiser's weights by the batch's gradient. */
+  step(optimiser: Optimiser, step: Step): Promise<void>;
+  /** The losses of the steps since the last call. It waits for the device to finish them. */
+  takeLosses(): Promise<number[]>;
+  evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation>;
+  /** Frees what it holds on the device. It can still be used, and then takes up that memory again. */
+  dispose(): void;
+}
+
+/** Refuses a network that cannot take a whole day's stocks at once. */
+export function checkWidth(network: Network, stocks: number): void {
+  const together = network.crossStock ? stocks : INDEPENDENT_GROUP;
+  const most = Math.floor(MOST_FLOATS / network.widest);
+  if (together <= most) return;
+  throw new InputError(
+    `A network of this size takes up to ${most} stocks at once, and this run has ${together}. ` +
+      'Keep fewer stocks, or choose a smaller network.',
+    'over-limit',
+    ['stocks'],
+  );
+}
+
+/** Joins what `Objective.evaluate` gave for each piece. */
+export function joinOutputs(pieces: Group[][], outputs: Float32Array[]): Evaluation {
+  const probabilities = new Float64Array(sizeOf(pieces.flat()));
+  let [loss, done] = [0, 0];
+  outputs.forEach((logits, index) => {
+    for (let row = 0, rows = sizeOf(pieces[index]); row < rows; row++) {
+      probabilities[done++] = 1 / (1 + Math.exp(logits[2 * row] - logits[2 * row + 1]));
+    }
+    loss += logits.at(-1)!;
+  });
+  return { loss, probabilities };
+}

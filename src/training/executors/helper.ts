@@ -1,0 +1,35 @@
+// What another thread does for a run on Wasm. It holds no data: each request brings its weights and windows.
+import { transfer, type Remote } from 'comlink';
+import { selectBackend } from '../../compute/backend.ts';
+import { take } from '../../compute/kernels.ts';
+import * as tf from '../../compute/tf.ts';
+import { wasmView } from '../../compute/wasm/module.ts';
+import type { ModelSpec } from '../../models/catalogue.ts';
+import { LEARNERS } from '../../models/registry.ts';
+import { Objective } from '../objective.ts';
+import type { Counts, Piece } from '../pieces.ts';
+
+export type Helpers = Pick<Remote<Helper>, 'begin' | 'gradient' | 'evaluate'>[];
+
+export class Helper {
+  private objective!: Objective;
+
+  async begin(spec: ModelSpec): Promise<void> {
+    await selectBackend('wasm');
+    this.objective = new Objective(LEARNERS[spec.model].network(spec));
+  }
+
+  /** The buffer holds the weights and one spare number. It goes back with the gradient and the loss. */
+  gradient(buffer: Float32Array, pieces: Piece[], counts: Counts, dropout: number): Float32Array {
+    tf.tidy(() => buffer.set(wasmView(this.objective.gradient(tf.tensor(buffer), pieces, counts, dropout))));
+    return transfer(buffer, [buffer.buffer]);
+  }
+
+  evaluate(weights: Float32Array, pieces: Piece[], counts: Counts): Promise<Float32Array[]> {
+    const results = tf.tidy(() => {
+      const flat = tf.tensor(weights);
+      return pieces.map((piece) => this.objective.evaluate(flat, piece, counts));
+    });
+    return Promise.all(results.map((result) => take(result)));
+  }
+}
