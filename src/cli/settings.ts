@@ -1,8 +1,8 @@
 import { Option, type Command } from 'commander';
 import { InputError } from '../common/errors.ts';
-import { DEFAULT_SETTINGS, parseSettings, SettingsSchema, type Settings } from '../experiment/settings.ts';
+import { parseSettings, SettingsSchema, type Settings } from '../experiment/settings.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
-import { MODEL_NAMES, MODEL_SETTINGS } from '../models/catalogue.ts';
+import { MODEL_SETTINGS } from '../models/catalogue.ts';
 import { choicesOf, type Setting } from '../models/settings.ts';
 import { addOptions, flagOf, numeric } from './options.ts';
 
@@ -11,10 +11,10 @@ export interface SettingsFlags extends Partial<Settings> {
   regime?: Regime;
 }
 
-/** The flags of these settings of the models. */
+/** The flags of these settings. */
 export function settingOptions(...names: string[]): Option[] {
   return names.map((name) => {
-    const setting = (MODEL_SETTINGS as Record<string, Setting>)[name];
+    const setting = (SettingsSchema.entries as Record<string, Setting>)[name];
     if (setting.wrapped.type === 'number')
       return numeric(`${flagOf(name)} <n>`, setting.help, setting.default as number);
     const choices = choicesOf(setting)?.join(', ');
@@ -26,10 +26,7 @@ export function withSettingsOptions(command: Command): Command {
   addOptions(command, 'Experiment:', [
     new Option('--test <from:to>', 'the test period, as YYYY-MM-DD:YYYY-MM-DD'),
     new Option('--regime <name>', "one of the paper's periods").choices(Object.keys(REGIMES)).conflicts('test'),
-    numeric('--validation-months <n>', 'before the test period', DEFAULT_SETTINGS.validationMonths),
-    numeric('--refit-months <n>', 'walk forward: fit again after every n months of the test period'),
-    numeric('--train-months <n>', 'a rolling training window, in place of all earlier days'),
-    new Option('--model <name>', `${MODEL_NAMES.join(', ')} (default: craft)`),
+    ...settingOptions('validationMonths', 'refitMonths', 'trainMonths', 'model'),
   ]);
   return addOptions(
     command,

@@ -1,10 +1,11 @@
-// The one definition of an experiment, for the forms, the link, the command line and saved runs.
+// The settings of a run, for the forms, the link, the command line and saved runs.
 import * as v from 'valibot';
 import { InputError } from '../common/errors.ts';
 import { oneOf, wholeNumber } from '../common/schemas.ts';
 import { isIsoDate } from '../market/read/stamp.ts';
 import { REGIMES } from '../market/split.ts';
 import { MODEL_NAMES, MODEL_SETTINGS, readsSetting } from '../models/catalogue.ts';
+import { setting } from '../models/settings.ts';
 
 const DATE_RULE = 'must be a date written as YYYY-MM-DD';
 export const DateSchema = v.pipe(v.string(DATE_RULE), v.check(isIsoDate, DATE_RULE));
@@ -13,14 +14,12 @@ const { testFrom, testTo, validationMonths } = REGIMES['ai-rally'];
 
 export const SettingsSchema = v.strictObject(
   {
-    model: v.optional(oneOf(MODEL_NAMES), 'craft'),
-    testFrom: v.optional(DateSchema, testFrom),
-    testTo: v.optional(DateSchema, testTo),
-    validationMonths: v.optional(wholeNumber(1, 120), validationMonths),
-    /** Walk forward: fit everything again after this many months of the test period. */
-    refitMonths: v.optional(wholeNumber(1, 120)),
-    /** A rolling training window. Without it, the window grows. */
-    trainMonths: v.optional(wholeNumber(2, 1200)),
+    model: setting('Model', 'which model to run', v.optional(oneOf(MODEL_NAMES), 'craft')),
+    testFrom: setting('The start of the test', 'the first test day', v.optional(DateSchema, testFrom)),
+    testTo: setting('The end of the test', 'the last test day', v.optional(DateSchema, testTo)),
+    validationMonths: setting('Validation months', 'before the test period', v.optional(wholeNumber(1, 120), validationMonths)),
+    refitMonths: setting('Months between refits', 'walk forward: fit again after every n months of the test period', v.optional(wholeNumber(1, 120))),
+    trainMonths: setting('Months of training', 'a rolling training window, in place of all earlier days', v.optional(wholeNumber(2, 1200))),
     ...MODEL_SETTINGS,
   },
   'is not a setting',
@@ -33,28 +32,37 @@ export const DEFAULT_SETTINGS: Settings = v.parse(SettingsSchema, {});
 export function parseSettings(input: unknown): Settings {
   const settings = parseOrExplain(SettingsSchema, input);
   const { d, heads, w, rank, window: span, testFrom, testTo } = settings;
-  const refuse = (message: string) => {
-    throw new InputError(message);
+  const refuse = (message: string, ...names: (keyof Settings)[]) => {
+    throw new InputError(message, 'bad-setting', names);
   };
   if (d % heads) {
-    refuse(
-      `d = ${d} is not divisible by ${heads} heads. Set d to ${heads * Math.ceil(d / heads)}, or change the heads.`,
-    );
+    const fits = heads * Math.ceil(d / heads);
+    refuse(`d = ${d} is not divisible by ${heads} heads. Set d to ${fits}, or change the heads.`, 'd', 'heads');
   }
-  if (w > span)
-    refuse(`w = ${w} is longer than the correlation window of ${span} days. Lower w, or lengthen the window.`);
-  if (rank >= span)
-    refuse(`A rank of ${rank} needs a window of more than ${rank} days. Lower it, or lengthen the window.`);
-  if (testFrom > testTo) refuse(`The test period begins on ${testFrom}, after its end on ${testTo}. Swap the dates.`);
+  if (w > span) {
+    refuse(`w = ${w} is longer than the correlation window of ${span} days. Lower w, or lengthen the window.`, 'w', 'window');
+  }
+  if (rank >= span) {
+    refuse(`A rank of ${rank} needs a window of more than ${rank} days. Lower it, or lengthen the window.`, 'rank', 'window');
+  }
+  if (testFrom > testTo) {
+    refuse(`The test period begins on ${testFrom}, after its end on ${testTo}. Swap the dates.`, 'testFrom', 'testTo');
+  }
   return settings;
 }
 
+/** Throws an InputError that names the first value at fault: by its label if it has one, and otherwise by its path. */
 export function parseOrExplain<Schema extends v.GenericSchema>(schema: Schema, input: unknown): v.InferOutput<Schema> {
-  const result = v.safeParse(schema, input);
+  const result = v.safeParse(schema, input, { abortEarly: true });
   if (result.success) return result.output;
   const [issue] = result.issues;
-  const found = issue.expected === 'never' ? '' : `, but is ${String(issue.input).slice(0, 40) || 'empty'}`;
-  throw new InputError(`${v.getDotPath(issue) ?? 'The input'} ${issue.message}${found}.`);
+  const path = v.getDotPath(issue);
+  const { entries } = schema as { entries?: Record<string, { label?: string }> };
+  const field = path && entries && Object.hasOwn(entries, path) ? entries[path] : undefined;
+  const given = Number.isNaN(issue.input) ? 'not a number' : String(issue.input).slice(0, 40) || 'empty';
+  const found = issue.expected === 'never' ? '' : `, but is ${given}`;
+  const message = `${field?.label ?? path ?? 'The input'} ${issue.message}${found}.`;
+  throw new InputError(message, 'bad-setting', field ? [path!] : []);
 }
 
 /** The settings with those that the model does not read put back to their defaults, so that equal runs look equal. */
