@@ -15,6 +15,8 @@ export interface Market {
    * the adjustment of the closes, and volumes are as written. NaN where a value or the day's close is missing.
    */
   bars?: Partial<Record<'open' | 'high' | 'low' | 'volume' | 'vwap', Float64Array>>;
+  /** [T, N]: the volumes, roughly, which tell a real unchanged close from padding. NaN where there is none. */
+  volumes?: Float32Array;
   /** [T, N]: 1 where the file gives a volume of 0. */
   zeroVolume?: Uint8Array;
   /** [T, N]: 1 while a stock belongs to the universe, such as an index. Without it, every stock always does. */
