@@ -17,9 +17,21 @@ export const SettingsSchema = v.strictObject(
     model: setting('Model', 'which model to run', v.optional(oneOf(MODEL_NAMES), 'craft')),
     testFrom: setting('The start of the test', 'the first test day', v.optional(DateSchema, testFrom)),
     testTo: setting('The end of the test', 'the last test day', v.optional(DateSchema, testTo)),
-    validationMonths: setting('Validation months', 'before the test period', v.optional(wholeNumber(1, 120), validationMonths)),
-    refitMonths: setting('Months between refits', 'walk forward: fit again after every n months of the test period', v.optional(wholeNumber(1, 120))),
-    trainMonths: setting('Months of training', 'a rolling training window, in place of all earlier days', v.optional(wholeNumber(2, 1200))),
+    validationMonths: setting(
+      'Validation months',
+      'before the test period',
+      v.optional(wholeNumber(1, 120), validationMonths),
+    ),
+    refitMonths: setting(
+      'Months between refits',
+      'walk forward: fit again after every n months of the test period',
+      v.optional(wholeNumber(1, 120)),
+    ),
+    trainMonths: setting(
+      'Months of training',
+      'a rolling training window, in place of all earlier days',
+      v.optional(wholeNumber(2, 1200)),
+    ),
     ...MODEL_SETTINGS,
   },
   'is not a setting',
@@ -40,10 +52,18 @@ export function parseSettings(input: unknown): Settings {
     refuse(`d = ${d} is not divisible by ${heads} heads. Set d to ${fits}, or change the heads.`, 'd', 'heads');
   }
   if (w > span) {
-    refuse(`w = ${w} is longer than the correlation window of ${span} days. Lower w, or lengthen the window.`, 'w', 'window');
+    refuse(
+      `w = ${w} is longer than the correlation window of ${span} days. Lower w, or lengthen the window.`,
+      'w',
+      'window',
+    );
   }
   if (rank >= span) {
-    refuse(`A rank of ${rank} needs a window of more than ${rank} days. Lower it, or lengthen the window.`, 'rank', 'window');
+    refuse(
+      `A rank of ${rank} needs a window of more than ${rank} days. Lower it, or lengthen the window.`,
+      'rank',
+      'window',
+    );
   }
   if (testFrom > testTo) {
     refuse(`The test period begins on ${testFrom}, after its end on ${testTo}. Swap the dates.`, 'testFrom', 'testTo');

@@ -17,8 +17,6 @@ export interface Market {
   bars?: Partial<Record<'open' | 'high' | 'low' | 'volume' | 'vwap', Float64Array>>;
   /** [T, N]: the volumes, roughly, which tell a real unchanged close from padding. NaN where there is none. */
   volumes?: Float32Array;
-  /** [T, N]: 1 where the file gives a volume of 0. */
-  zeroVolume?: Uint8Array;
   /** [T, N]: 1 while a stock belongs to the universe, such as an index. Without it, every stock always does. */
   members?: Uint8Array;
   /** One per symbol, where known. */

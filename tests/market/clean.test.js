@@ -20,7 +20,9 @@ function withDates(market, extra, closeOn) {
   const rows = dates.map((date) =>
     market.symbols.map((symbol, stock) => {
       const day = market.dates.indexOf(date);
-      return day < 0 ? closeOn(date, symbol, last[stock]) : (last[stock] = market.closes[day * market.symbols.length + stock]);
+      return day < 0
+        ? closeOn(date, symbol, last[stock])
+        : (last[stock] = market.closes[day * market.symbols.length + stock]);
     }),
   );
   return { ...market, dates, closes: Float64Array.from(rows.flat(), (close) => close ?? NaN) };
@@ -34,12 +36,17 @@ test('prices that need no cleaning are left as they are', () => {
 describe('the calendar', () => {
   const HOLIDAY = '2023-12-25';
   const sessions = wide.dates.filter((date) => date !== HOLIDAY);
-  const stocks = { ...wide, dates: sessions, closes: wide.closes.filter((_, cell) => wide.dates[Math.floor(cell / 36)] !== HOLIDAY) };
+  const stocks = {
+    ...wide,
+    dates: sessions,
+    closes: wide.closes.filter((_, cell) => wide.dates[Math.floor(cell / 36)] !== HOLIDAY),
+  };
   const closed = marketOf(range(0, 425).map(() => [1]))
     .dates.map((date) => new Date(Date.parse(date) - 365 * 86_400_000).toISOString().slice(0, 10))
     .filter((date) => date > sessions[10] && date < sessions.at(-1) && !sessions.includes(date));
   const random = new Random(1);
-  const coins = (count) => (_, symbol, last) => (wide.symbols.indexOf(symbol) < count ? last * (0.99 + random.uniform() / 50) : NaN);
+  const coins = (count) => (_, symbol, last) =>
+    wide.symbols.indexOf(symbol) < count ? last * (0.99 + random.uniform() / 50) : NaN;
 
   test.each([
     ['a holiday row', [HOLIDAY], coins(1)],
@@ -55,23 +62,44 @@ describe('the calendar', () => {
   });
 
   test('keeps sessions on which most stocks are halted', () => {
-    const halted = (close, date, symbol) => (date.startsWith('2023-11') && wide.symbols.indexOf(symbol) > 4 ? NaN : close);
+    const halted = (close, date, symbol) =>
+      date.startsWith('2023-11') && wide.symbols.indexOf(symbol) > 4 ? NaN : close;
     expect(cleanMarket(editMarket(wide, halted)).dates).toEqual(wide.dates);
   });
 });
 
 describe('padding', () => {
-  const closesOf = (closes, zeroVolume) => [
-    ...cleanMarket({ ...marketOf(closes.map((close) => [close])), zeroVolume: zeroVolume && Uint8Array.from(zeroVolume) }).closes,
-  ];
+  /** Beside a stock that always moves. */
+  function closesOf(closes, volumes) {
+    const market = {
+      ...marketOf(closes.map((close, day) => [close, 50 + day])),
+      dates: wide.dates.slice(0, closes.length),
+    };
+    const clean = cleanMarket({
+      ...market,
+      volumes: volumes && Float32Array.from(volumes.flatMap((volume) => [volume, 1])),
+    });
+    return [...clean.closes.filter((_, cell) => cell % 2 === 0)];
+  }
+  const FLAT = [8, 9, 9, 9, 9, 9, 9];
 
-  test('a close that keeps repeating is dropped from its fifth repeat on', () =>
-    expect(closesOf([8, 9, 9, 9, 9, 9, 9, 9, 10, 10])).toEqual([8, 9, 9, 9, 9, 9, NaN, NaN, 10, 10]));
+  test.each([
+    ['a close that keeps repeating is dropped from its fifth repeat on', FLAT, undefined, FLAT.with(6, NaN)],
+    ['also if its volume is repeated too', FLAT, [1, 2, 2, 2, 2, 2, 2], FLAT.with(6, NaN)],
+    ['but not if it has new volumes', FLAT, [1, 2, 3, 4, 5, 6, 7], FLAT],
+    [
+      'a repeat with no volume goes at once, and a new quote stays',
+      [8, 8, 9, 9, 10],
+      [1, 0, 0, 1, 1],
+      [8, NaN, 9, 9, 10],
+    ],
+    ['a series that never has a volume is not padded', [8, 8, 9], [0, 0, 0], [8, 8, 9]],
+  ])('%s', (_, closes, volumes, expected) => expect(closesOf(closes, volumes)).toEqual(expected));
 
-  test('a repeat with no volume is dropped at once, and a new quote with none stays', () =>
-    expect(closesOf([8, 8, 9, 9, 10], [0, 1, 1, 0, 0])).toEqual([8, NaN, 9, 9, 10]));
-
-  test('a series that never has a volume is not padded', () => expect(closesOf([8, 8, 9], [1, 1, 1])).toEqual([8, 8, 9]));
+  test('a stock that often closes unchanged may do so for two weeks', () => {
+    const ticks = [...range(0, 90).map((day) => 2 + (Math.floor(day / 3) % 2) / 100), ...new Array(10).fill(2)];
+    expect(closesOf(ticks)).toEqual(ticks);
+  });
 });
 
 describe('bad prices', () => {
@@ -90,23 +118,30 @@ describe('bad prices', () => {
   });
 
   const market = smallMarket();
-  const mistyped = (on, price) => editMarket(market, (close, date, symbol) => (symbol === 'MOVR' && date === on ? price : close));
+  const mistyped = (on, price) =>
+    editMarket(market, (close, date, symbol) => (symbol === 'MOVR' && date === on ? price : close));
 
-  test.each(['craft-cc', 'lstm', 'master'].flatMap((model) => [[model, '2023-10-10', 0.01], [model, '2024-02-20', 1e6]]))(
-    "barely move %s's other stocks, or the market, when set on %s to %d",
+  test.each(
+    ['craft', 'lstm', 'master', 'arma'].flatMap((model) => [
+      [model, '2023-10-10', 0.01],
+      [model, '2024-02-20', 1e6],
+    ]),
+  )(
+    '%s takes a price on %s of %d for an unchanged one, and the market for a missing one',
     async (model, date, price) => {
-      const [sound, spoilt] = [await run(market, model), await run(mistyped(date, price), model)];
-      const [before, after] = [sound, spoilt].map((each) => predictionsOf(each));
-      const moves = Object.keys(before).flatMap((key) => (key.endsWith('MOVR') ? [] : Math.abs(after[key] - before[key])));
-      expect(Math.max(...moves)).toBeLessThan(0.02);
-      const [a, b] = [sound, spoilt].map(({ test }) => measure(test, PAPER_TRADING).market.totalReturn);
-      expect(Math.abs(a - b)).toBeLessThan(0.002);
+      const before = market.closes[(market.dates.indexOf(date) - 1) * 7 + market.symbols.indexOf('MOVR')];
+      const spoilt = await run(mistyped(date, price), model);
+      expect(predictionsOf(spoilt)).toEqual(predictionsOf(await run(mistyped(date, before), model)));
+      const missing = await run(mistyped(date, NaN), 'always-up');
+      expect(measure(spoilt.test, PAPER_TRADING).market).toEqual(measure(missing.test, PAPER_TRADING).market);
       expect(spoilt.notes.join()).toContain(`MOVR at ${price} on ${date}`);
     },
   );
 
   test('a real collapse is scored and booked on its day', async () => {
-    const collapsed = editMarket(market, (close, date, symbol) => (symbol === 'MOVR' && date >= '2024-02-20' ? close / 10 : close));
+    const collapsed = editMarket(market, (close, date, symbol) =>
+      symbol === 'MOVR' && date >= '2024-02-20' ? close / 10 : close,
+    );
     const [sound, fallen] = [await run(market, 'always-up'), await run(collapsed, 'always-up')];
     const cell = fallen.test.dates.indexOf('2024-02-20') * 7 + market.symbols.indexOf('MOVR');
     expect(1 + fallen.test.returns[cell]).toBeCloseTo((1 + sound.test.returns[cell]) / 10, 12);

@@ -4,7 +4,7 @@ import { count, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { badPrices, HUGE, suspectStocks, withoutHugeMoves } from './bad-prices.ts';
 import { strayDays } from './calendar.ts';
-import { LEAST_REPEATS, longRepeats, zeroVolumeRepeats } from './padding.ts';
+import { longRepeats, zeroVolumeRepeats } from './padding.ts';
 
 interface Change {
   market: Market;
@@ -17,7 +17,7 @@ interface Change {
 const STEPS: ((market: Market) => Change | undefined)[] = [
   (market) => dropPadding(market, zeroVolumeRepeats(market), 'with a volume of 0'),
   dropStrayDates,
-  (market) => dropPadding(market, longRepeats(market), `${LEAST_REPEATS} or more times running`),
+  (market) => dropPadding(market, longRepeats(market), 'day after day'),
   handleBadPrices,
   noteMembership,
 ];
@@ -71,9 +71,9 @@ function dropPadding(market: Market, cells: number[], how: string): Change | und
 function dropStrayDates(market: Market): Change | undefined {
   const stray = new Set(strayDays(market));
   if (!stray.size) return;
-  const { dates, closes, zeroVolume, members, index } = market;
+  const { dates, closes, volumes, members, index } = market;
   const kept = range(0, dates.length).filter((day) => !stray.has(day));
-  const sessions = <Grid extends Float64Array | Uint8Array>(grid: Grid) => {
+  const sessions = <Grid extends Float64Array | Float32Array | Uint8Array>(grid: Grid) => {
     const width = grid.length / dates.length;
     const rows = grid.slice(0, kept.length * width);
     kept.forEach((day, row) => rows.set(grid.subarray(day * width, (day + 1) * width), row * width));
@@ -86,7 +86,7 @@ function dropStrayDates(market: Market): Change | undefined {
       dates: kept.map((day) => dates[day]),
       closes: sessions(closes),
       bars: mapBars(market, sessions),
-      zeroVolume: zeroVolume && sessions(zeroVolume),
+      volumes: volumes && sessions(volumes),
       members: members && sessions(members),
       index: index && { ...index, closes: sessions(index.closes), traded: index.traded && sessions(index.traded) },
     },
