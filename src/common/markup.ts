@@ -1,4 +1,5 @@
-// Users' text, written so that it stays text.
+// Escapes users' text, so that it is never read as markup or as a command.
+import { escapeControls } from './words.ts';
 
 /** For the content of an HTML element, or a Plotly label. Not for an attribute. */
 export function escapeMarkup(text: string): string {
@@ -14,8 +15,6 @@ const LATEX: Record<string, string> = {
   '|': '\\textbar{}',
   '[': '{[}',
   '*': '{*}',
-  '\n': ' ',
-  '\r': ' ',
   '−': '$-$',
   '±': '$\\pm$',
   '×': '$\\times$',
@@ -26,7 +25,9 @@ const LATEX: Record<string, string> = {
 };
 
 export function escapeLatex(text: string): string {
-  return [...text].map((character) => LATEX[character] ?? character.replace(/[#$%&_{}]/, '\\$&')).join('');
+  return [...escapeControls(text.replace(/[\n\r\t]/g, ' '))]
+    .map((character) => LATEX[character] ?? character.replace(/[#$%&_{}]/, '\\$&'))
+    .join('');
 }
 
 /** For one line, or a table's cell. Brackets alone make no link, so they stay as they are. */

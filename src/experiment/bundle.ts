@@ -2,6 +2,7 @@
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 import * as v from 'valibot';
 import { InputError, isInputError } from '../common/errors.ts';
+import { countJsonValues, MOST_JSON_VALUES } from '../common/json.ts';
 import { oneOf } from '../common/schemas.ts';
 import { TradingSchema, type Trading } from '../evaluation/backtest.ts';
 import { upgradeRun } from './migrations.ts';
@@ -46,18 +47,8 @@ export function writeBundle({ name, purpose, trading, run }: Bundle): Promise<Bl
 }
 
 export async function readBundle(file: Blob & { name: string }): Promise<Bundle> {
-  const refuse = (problem: string) => new InputError(`${file.name} ${problem}`);
-  const damaged = refuse('is damaged, or is not a CRAFT Lab bundle. Export the run again.');
-  let bytes = 0;
-  const limit = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      if ((bytes += chunk.length) > MOST_BYTES)
-        throw refuse(`unpacks to over ${MOST_BYTES / 1e6} MB, the limit for a bundle.`);
-      output.enqueue(chunk);
-    },
-  });
-  const parsed = await new Response(file.stream().pipeThrough(new DecompressionStream('gzip')).pipeThrough(limit))
-    .text()
+  const damaged = new InputError(`${file.name} is damaged, or is not a CRAFT Lab bundle. Export the run again.`);
+  const parsed = await unpack(file)
     .then((text) => JSON.parse(text, revive))
     .then((file) => (file.version === 1 ? { ...file, version: 2, run: upgradeRun(file.run) } : file))
     .catch((error) => Promise.reject(isInputError(error) ? error : damaged));
@@ -69,9 +60,23 @@ export async function readBundle(file: Blob & { name: string }): Promise<Bundle>
       'newer-format',
     );
   }
-  const bundle = v.safeParse(BundleSchema, parsed);
+  const bundle = v.safeParse(BundleSchema, parsed, { abortEarly: true });
   if (parsed.version !== VERSION || !bundle.success) throw damaged;
   return bundle.output;
+}
+
+/** Stops as soon as the text passes a limit. */
+async function unpack(file: Blob & { name: string }): Promise<string> {
+  const over = (limit: string) =>
+    new InputError(`${file.name} unpacks to over ${limit}, the limit for a bundle.`, 'over-limit');
+  let [text, values] = ['', 0];
+  const write = (piece: string) => {
+    if ((text += piece).length > MOST_BYTES) throw over(`${MOST_BYTES / 1e6} MB`);
+    if ((values += countJsonValues(piece)) > MOST_JSON_VALUES) throw over(`${MOST_JSON_VALUES / 1e6} million values`);
+  };
+  const pieces = file.stream().pipeThrough(new DecompressionStream('gzip')).pipeThrough(new TextDecoderStream());
+  await pieces.pipeTo(new WritableStream({ write }));
+  return text;
 }
 
 function revive(_: string, value: { array?: keyof typeof ARRAYS; base64?: string } | null): unknown {

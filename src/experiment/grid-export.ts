@@ -1,6 +1,6 @@
 // Any list of runs as an experiment file, folded back into lists so that it can be read and edited.
 import { regimeOf } from '../market/split.ts';
-import { GRID_VERSION, type GridMarket, type GridRun } from './grid.ts';
+import { versionFor, type GridMarket, type GridRun } from './grid.ts';
 import { DEFAULT_SETTINGS, essential, SettingsSchema, type Settings } from './settings.ts';
 import type { MarketSource } from './market-source.ts';
 
@@ -31,7 +31,7 @@ export function writeGrid(runs: GridRun[]): string {
   const shared = names.filter((name) => products.every((each) => String(each[name]) === String(products[0][name])));
   const own = names.filter((name) => !shared.includes(name));
   const parts = products.length > 1 ? products.map((product) => partOf(product, own)) : undefined;
-  const json = JSON.stringify({ version: GRID_VERSION, ...partOf(products[0], shared), parts }, null, 2);
+  const json = JSON.stringify({ version: versionFor(runs), ...partOf(products[0], shared), parts }, null, 2);
   // A list of plain values goes on one line.
   return `${json.replace(/\[\n[^[\]{}]*\n *\]/g, (list) => list.replace(/,\n */g, ', ').replace(/\n */g, ''))}\n`;
 }

@@ -1,6 +1,8 @@
 // An experiment file: lists of markets, regimes, models, seeds and settings, which multiply out into runs.
 import * as v from 'valibot';
-import { InputError, messageOf } from '../common/errors.ts';
+import { sum } from '../common/arrays.ts';
+import { InputError, isInputError, messageOf } from '../common/errors.ts';
+import { countJsonValues, MOST_JSON_VALUES } from '../common/json.ts';
 import { DEFAULT_SIMULATION } from '../market/simulate.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
 import { MODEL_NAMES } from '../models/catalogue.ts';
@@ -9,7 +11,8 @@ import { PurposeSchema, type Purpose } from './bundle.ts';
 import { identityOf } from './key.ts';
 import { DateSchema, essential, parseOrExplain, parseSettings, SettingsSchema, type Settings } from './settings.ts';
 
-export const GRID_VERSION = 1;
+/** Version 2 adds a market's `answers`. */
+const VERSION = 2;
 const MOST_RUNS = 100_000;
 
 const text = v.pipe(v.string('must be text'), v.nonEmpty('must be text'));
@@ -24,9 +27,23 @@ const list = <Item extends v.GenericSchema>(item: Item) =>
   v.pipe(
     v.unknown(),
     v.transform((value) => [value].flat()),
+    v.check((values) => values.length <= MOST_RUNS, `must list at most ${MOST_RUNS} values`),
     v.array(item),
     v.nonEmpty('must list something'),
   );
+
+/** The answers to the questions that a price file can leave open. */
+const ANSWERS = {
+  dateColumn: text,
+  symbolColumn: text,
+  closeColumn: text,
+  wide: v.boolean('must be true or false'),
+  oneStock: v.boolean('must be true or false'),
+  dateOrder: oneOf(['dmy', 'mdy', 'ymd']),
+  decimal: oneOf(['point', 'comma']),
+  lateStamps: oneOf(['same-day', 'next-day']),
+  encoding: text,
+};
 
 const ReadOptionsSchema = v.partial(
   fields({
@@ -37,15 +54,9 @@ const ReadOptionsSchema = v.partial(
     sectors: text,
     index: text,
     indexSymbol: text,
-    dateColumn: text,
-    symbolColumn: text,
-    closeColumn: text,
-    wide: v.boolean('must be true or false'),
-    oneStock: v.boolean('must be true or false'),
-    dateOrder: oneOf(['dmy', 'mdy', 'ymd']),
-    decimal: oneOf(['point', 'comma']),
-    lateStamps: oneOf(['same-day', 'next-day']),
-    encoding: text,
+    ...ANSWERS,
+    /** For single files, by their paths as messages give them. */
+    answers: v.record(text, v.partial(fields(ANSWERS)), 'must be an object'),
     universe: text,
     membersOn: DateSchema,
   }),
@@ -84,18 +95,20 @@ const RegimeSchema = v.pipe(
   v.transform((name) => periodOf(REGIMES[name])),
 );
 
+const SettingNameSchema = v.picklist(Object.keys(SettingsSchema.entries), 'is not a setting');
+
 const PART = {
   purpose: v.optional(PurposeSchema),
   markets: v.optional(list(MarketSchema)),
   regimes: v.optional(list(v.lazy((input) => (typeof input === 'string' ? RegimeSchema : PeriodSchema)))),
   models: v.optional(list(oneOf(MODEL_NAMES))),
   seeds: v.optional(list(SettingsSchema.entries.seed)),
-  settings: v.optional(v.record(v.string(), list(v.unknown()), 'must be an object')),
+  settings: v.optional(v.record(SettingNameSchema, list(v.unknown()), 'must be an object')),
 };
 
 /** Each of `parts` is a product of its own, and takes what it does not say from the top level. */
 const GridSchema = fields({
-  version: v.literal(GRID_VERSION, `must be ${GRID_VERSION}`),
+  version: v.picklist([1, VERSION], `must be 1 or ${VERSION}`),
   note: v.optional(text),
   ...PART,
   parts: v.optional(list(fields(PART))),
@@ -108,45 +121,74 @@ export interface GridRun {
   purpose: Purpose;
 }
 
-/** The file's distinct runs, in an order that depends on the file alone. Throws an InputError that names the fault. */
+/** The earliest version that can hold these runs, so that older releases read all the files that they can. */
+export function versionFor(runs: GridRun[]): number {
+  return runs.some(({ market }) => market.options?.answers) ? VERSION : 1;
+}
+
+/**
+ * The file's distinct runs, in an order that depends on the file alone. Runs on equal markets share one `market`.
+ * Throws an InputError that names the fault.
+ */
 export function readGrid(json: string, name: string): GridRun[] {
   try {
-    const given = JSON.parse(json);
-    if (given?.version > GRID_VERSION) {
-      throw new Error(`Version ${given.version} is from a newer CRAFT Lab. This one reads ${GRID_VERSION}: update it.`);
+    const products = readParts(json).map(productOf);
+    // Repeats count too, since finding them takes as long as listing them.
+    const sizes = products.map(({ markets, regimes, lists }) =>
+      lists.reduce((size, [, values]) => size * values.length, markets.length * regimes.length),
+    );
+    if (sum(sizes) > MOST_RUNS) {
+      const problem = `The lists multiply out to over ${MOST_RUNS} runs, counting repeats.`;
+      throw new InputError(`${problem} Shorten them, or split the file.`, 'over-limit');
     }
-    const { parts = [{}], ...top } = parseOrExplain(GridSchema, given);
-    const runs = new Map<string, GridRun>();
-    for (const part of parts) {
-      for (const run of multiply({ ...top, ...part, settings: { ...top.settings, ...part.settings } }, runs.size)) {
-        const identity = identityOf({ hash: JSON.stringify(run.market) }, run.settings);
-        if (runs.get(identity)?.purpose !== 'run') runs.set(identity, run);
-      }
-    }
-    return [...runs.values()];
+    return distinctRuns(products);
   } catch (error) {
-    throw new InputError(`${name}${error instanceof SyntaxError ? ' is not valid JSON' : ''}: ${messageOf(error)}`);
+    const message = `${name}${error instanceof SyntaxError ? ' is not valid JSON' : ''}: ${messageOf(error)}`;
+    throw isInputError(error) ? new InputError(message, error.code, error.options) : new InputError(message);
   }
 }
 
-function multiply({ markets, regimes, models, seeds, settings = {}, purpose = 'run' }: Part, before: number) {
-  if (!markets) throw new Error('It names no prices. Add "markets": ["USA.csv"].');
-  const named = (name: string, values?: unknown[]) => values?.map((value) => ({ [name]: value }));
-  const axes: object[][] = [
-    regimes,
-    named('model', models),
-    ...Object.entries(settings).map(([name, values]) => named(name, values)),
-    named('seed', seeds),
-  ].filter((axis) => axis !== undefined);
+function readParts(json: string): Part[] {
+  if (countJsonValues(json) > MOST_JSON_VALUES)
+    throw new InputError(`It holds over ${MOST_JSON_VALUES} values. Split the file.`, 'over-limit');
+  const given = JSON.parse(json);
+  if (given?.version > VERSION) {
+    const problem = `Version ${given.version} is from a newer CRAFT Lab. This one reads up to ${VERSION}: update it.`;
+    throw new InputError(problem, 'newer-format');
+  }
+  const { parts = [{}], ...top } = parseOrExplain(GridSchema, given);
+  return parts.map((part) => ({ ...top, ...part, settings: { ...top.settings, ...part.settings } }));
+}
 
-  const names = axes.flatMap(([first]) => Object.keys(first));
-  const twice = names.find((name, index) => names.indexOf(name) < index);
-  if (twice) throw new Error(`${twice} is given both under settings and by a list of its own. Keep one.`);
-  if (before + axes.reduce((count, axis) => count * axis.length, markets.length) > MOST_RUNS)
-    throw new Error(`The lists multiply out to over ${MOST_RUNS} runs. Shorten them, or split the file.`);
+function productOf({ markets, regimes, models, seeds, settings = {}, purpose = 'run' }: Part) {
+  if (!markets) throw new InputError('It names no prices. Add "markets": ["USA.csv"].');
+  const twice = Object.entries({ ...regimes?.[0], model: models, seed: seeds }).find(
+    ([name, value]) => value && name in settings,
+  );
+  if (twice) throw new InputError(`${twice[0]} is given both under settings and by a list of its own. Keep one.`);
+  const lists = Object.entries({ ...(models && { model: models }), ...settings, ...(seeds && { seed: seeds }) });
+  return { markets, purpose, regimes: regimes ?? [{}], lists };
+}
 
-  const product = axes
-    .reduce((all, axis) => all.flatMap((some) => axis.map((more) => ({ ...some, ...more }))), [{}])
-    .map((chosen) => essential(parseSettings(chosen)));
-  return markets.flatMap((market) => product.map((settings): GridRun => ({ market, settings, purpose })));
+function distinctRuns(products: ReturnType<typeof productOf>[]): GridRun[] {
+  const numbered = new Map<string, { market: GridMarket; hash: string }>();
+  const runs = new Map<string, GridRun>();
+  for (const { markets, purpose, regimes, lists } of products) {
+    const choices = lists
+      .reduce<object[]>(
+        (all, [name, values]) => all.flatMap((some) => values.map((value) => ({ ...some, [name]: value }))),
+        regimes,
+      )
+      .map((chosen) => essential(parseSettings(chosen)));
+    for (const given of markets) {
+      const text = JSON.stringify(given);
+      if (!numbered.has(text)) numbered.set(text, { market: given, hash: `${numbered.size}` });
+      const { market, hash } = numbered.get(text)!;
+      for (const settings of choices) {
+        const identity = identityOf({ hash }, settings);
+        if (runs.get(identity)?.purpose !== 'run') runs.set(identity, { market, settings, purpose });
+      }
+    }
+  }
+  return [...runs.values()];
 }

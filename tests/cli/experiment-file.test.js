@@ -25,7 +25,7 @@ test("the example's parts take the rest from the top level", () => {
 });
 
 test.each([
-  [{ version: 2 }, /newer CRAFT Lab/],
+  [{ version: 3 }, /newer CRAFT Lab/],
   [{ version: undefined }, /version is needed/],
   [{ model: 'craft' }, /model is not a known field/],
   [{ markets: undefined }, /names no prices/],
@@ -37,6 +37,13 @@ test.each([
   [{ settings: { k: [20, 1] } }, /k must be a whole number/],
   [{ seeds: [1], settings: { seed: 2 } }, /seed is given both/],
   [{ seeds: [...Array(400).keys()], settings: { k: Array(400).fill(9) } }, /over 100000 runs/],
+  [
+    { seeds: [...Array(300).keys()], settings: { k: Array(300).fill(9) }, parts: Array(1000).fill({}) },
+    /counting repeats/,
+  ],
+  [{ seeds: Array(100_001).fill(0) }, /seeds must list at most 100000/],
+  [{ parts: Array(1_100_000).fill({}) }, /over 2000000 values/],
+  [{ markets: { files: 'a.csv', options: { answers: { 'a.csv': { from: 1 } } } } }, /from is not a known field/],
 ])('refusal %#', (fields, cause) => {
   expect(() => read(fields)).toThrow(new RegExp(`^mine\\.json: .*${cause.source}`));
 });
@@ -76,6 +83,16 @@ test('a full product is exported as its lists', () => {
   };
   const expected = { version: 1, purpose: 'run', markets: [{ files: ['USA.csv'] }], ...lists };
   expect(JSON.parse(writeGrid(read(lists)))).toEqual(expected);
+});
+
+test('answers about single files make a file version 2, and survive its export', () => {
+  const runs = read({
+    version: 2,
+    markets: { files: 'all', options: { answers: { 'all/Z.csv': { closeColumn: '2' } } } },
+  });
+  expect(runs[0].market.options.answers).toEqual({ 'all/Z.csv': { closeColumn: '2' } });
+  expect(JSON.parse(writeGrid(runs)).version).toBe(2);
+  expect(readGrid(writeGrid(runs), 'exported')).toEqual(runs);
 });
 
 test('an exported market names its folder, its options and its side files', () => {

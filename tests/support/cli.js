@@ -34,6 +34,6 @@ export const tempFolder = () => mkdtempSync(join(tmpdir(), 'craft-lab-'));
 
 /** Returns its path. */
 export function writePrices(market, name = 'prices.csv', folder = tempFolder()) {
-  writeFileSync(join(folder, name), [...cleanTable(market)].join(''));
+  writeFileSync(join(folder, name), [...cleanTable({ ...market, simulated: false })].join(''));
   return join(folder, name);
 }
