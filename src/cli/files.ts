@@ -3,8 +3,9 @@ import { createReadStream, openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { chunks } from '../common/arrays.ts';
-import { InputError } from '../common/errors.ts';
+import { InputError, isInputError } from '../common/errors.ts';
 import type { Market } from '../market/market.ts';
+import { printable } from '../market/read/context.ts';
 import { readMarket, type InputFile, type Loaded, type ReadOptions } from '../market/read/index.ts';
 import { checkBytes } from '../market/read/limits.ts';
 import { isUnusedQlibPart } from '../market/read/qlib.ts';
@@ -116,6 +117,6 @@ async function explained<T>(path: string, work: () => Promise<T>): Promise<T> {
     return await work();
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
-    throw code ? new InputError(`${path}: ${FILE_FAULTS[code] ?? message}`) : error;
+    throw code && !isInputError(error) ? new InputError(printable(`${path}: ${FILE_FAULTS[code] ?? message}`)) : error;
   }
 }

@@ -1,17 +1,27 @@
 import { csvPieces } from '../common/csv.ts';
 import type { Market } from './market.ts';
 
-/** Every price as [date, symbol, close], by symbol and then date. */
-export function* priceRows({ dates, symbols, closes }: Market): Generator<[string, string, number]> {
+/** What a simulated market's table has in a fourth column, `source`, so that it is still known when it is opened. */
+export const SIMULATED = 'simulated';
+
+/**
+ * Every price as [date, symbol, close], by symbol and then date. A repeated close with zero volume is left out: it is
+ * padding, and without the volumes it would pass for a price.
+ */
+export function* priceRows({ dates, symbols, closes, zeroVolume }: Market): Generator<[string, string, number]> {
   for (const [stock, symbol] of symbols.entries()) {
+    let previous = NaN;
     for (let day = 0; day < dates.length; day++) {
-      const close = closes[day * symbols.length + stock];
-      if (!Number.isNaN(close)) yield [dates[day], symbol, close];
+      const at = day * symbols.length + stock;
+      if (Number.isNaN(closes[at]) || (zeroVolume?.[at] && closes[at] === previous)) continue;
+      yield [dates[day], symbol, (previous = closes[at])];
     }
   }
 }
 
 /** The clean `date,symbol,close` table, in pieces for a Blob or a stream: a large market outgrows one string. */
 export function cleanTable(market: Market): Generator<string> {
-  return csvPieces(['date', 'symbol', 'close'], priceRows(market));
+  const header = ['date', 'symbol', 'close'];
+  if (!market.simulated) return csvPieces(header, priceRows(market));
+  return csvPieces([...header, 'source'], Array.from(priceRows(market), (row) => [...row, SIMULATED]));
 }

@@ -100,7 +100,21 @@ describe('Qlib', () => {
     expect(market).toMatchObject({ symbols: ['SH600000'], index: { name: 'SH000300', closes: Float64Array.of(2, 4) } });
   });
 
-  test('asks which universe', () => expect(load(folder)).rejects.toThrow(/all, csi300.*--universe/));
+  test('marks the days on which each stock is a member', async () => {
+    const periods = 'SH600000\t2024-01-15\t2024-01-15\nPRN\t2024-01-16\t2024-01-16\nsh600000\t2024-01-17\t2099-01-01';
+    const { market } = await load({ ...folder, 'q/instruments/csi300.txt': periods }, { universe: 'csi300' });
+    expect(market.symbols).toEqual(['PRN', 'SH600000']);
+    expect([...market.members]).toEqual([0, 1, 1, 0, 0, 1]);
+    expect(market.closes.filter(Boolean)).toHaveLength(4);
+    expect((await load(folder, { universe: 'all' })).market).not.toHaveProperty('members');
+  });
+
+  test.each([false, true])('marks volumes of zero, with bars %s', async (bars) => {
+    const input = { ...folder, 'q/features/sh600000/volume.day.bin': floats(0, 5, 0, 0) };
+    expect([...(await load(input, { universe: 'all', bars })).market.zeroVolume]).toEqual([0, 0, 0, 0, 0, 1]);
+  });
+
+  test('asks which universe', () => expect(load(folder)).rejects.toMatchObject({ message: expect.stringMatching(/all, csi300/), options: ['universe'] }));
 
   test.each([
     [Buffer.alloc(7), /multiple of 4/],

@@ -29,7 +29,7 @@ test('import writes the table to standard output and the report to standard erro
 });
 
 test('import takes a folder, flags and --json', async () => {
-  await expect(run('import', AMBIGUOUS)).rejects.toThrow(/--date-order dmy or --date-order mdy/);
+  await expect(run('import', AMBIGUOUS)).rejects.toMatchObject({ code: 'ambiguous', options: ['dateOrder'] });
   const { out } = await run(
     'import',
     AMBIGUOUS,

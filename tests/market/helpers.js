@@ -16,7 +16,11 @@ export function filesOf(input) {
 
 export const load = (input, options) => readMarket(filesOf(input), options);
 
-export const refusal = (cause) => ({ name: 'InputError', message: expect.stringMatching(cause) });
+/** No message names a flag. */
+export const refusal = (cause) => ({
+  name: 'InputError',
+  message: expect.toSatisfy((message) => cause.test(message) && !/ --[a-z]/.test(message), String(cause)),
+});
 
 /** A market's prices, each as "date symbol close". */
 export const linesOf = (market) => [...priceRows(market)].map((row) => row.join(' '));
@@ -38,6 +42,8 @@ export function tar(files) {
     header.write(body.length.toString(8).padStart(11, '0'), 124);
     header.write(type, 156);
     header.write('ustar  ', 257);
+    header.fill(' ', 148, 156);
+    header.write(`${header.reduce((sum, byte) => sum + byte).toString(8).padStart(6, '0')}\0`, 148);
     return [header, body, Buffer.alloc(-body.length & 511)];
   };
   const blocks = Object.entries(files).flatMap(([path, content]) => [

@@ -32,6 +32,69 @@ describe('two stocks', () => {
   )('%s', async (_, text) => expect(await pricesOf(text)).toEqual(TWO));
 });
 
+describe('a date column per stock', () => {
+  const rows = (gap = ',') =>
+    [['2024-01-15,41.2', '2024-01-12,7'], ['2024-01-16,42.5', '2024-01-15,7.5'], [',', '2024-01-16,7.25']].map((row) => row.join(gap)).join('\n');
+  const bars = rows(',,').replace(/(?<=-\d\d),|(?<=^),/gm, ',1,');
+
+  test.each(
+    Object.entries({
+      'symbols as headings': `Date,AAA,Date,BBB\n${rows()}`,
+      'saved again by pandas': `Date,AAA,Unnamed: 2,Date.1,BBB\n${rows(',,')}`,
+      'dates under other headings': `Date AAA,AAA,Date BBB,BBB\n${rows()}`,
+      'dates under no heading': `,AAA,,BBB\n${rows()}`,
+      'joined headings': `Date,AAA Close,Date,BBB Close\n${rows()}`,
+      'symbols over the dates': `AAA,,BBB,\nDate,Close,Date,Close\n${rows()}`,
+      'symbols over the closes': `Prices\n,AAA,,,BBB\nDate,Close,,Date,Close\n${rows(',,')}`,
+      'symbols before the headings': `AAA,Date,Close,BBB,Date,Close\n${rows(',,').replace(/^/gm, ',')}`,
+      'symbols and no headings': `AAA,,,BBB,\n${rows(',,')}`,
+      'several fields': `AAA,,,,BBB,,\nDate,Open,Close,,Date,Open,Close\n${bars}`,
+      "Bloomberg's labels": `Security,AAA,,Security,BBB\nStart Date,1/12/2024,,Start Date,1/12/2024\nCurrency,USD,,Currency,GBP\n\nDate,PX_LAST,,Date,PX_LAST\n${rows(',,')}`,
+      'Excel day numbers': 'Date,AAA,Date,BBB\n45306,41.2,45303,7\n45307,42.5,45306,7.5\n,,45307,7.25',
+      'a first stock that starts lower': 'Date,AAA,Date,BBB\n,,2024-01-12,7\n2024-01-15,41.2,2024-01-15,7.5\n2024-01-16,42.5,2024-01-16,7.25',
+      'dates after the closes': 'AAA,Date,BBB,Date\n41.2,2024-01-15,7,2024-01-12\n42.5,2024-01-16,7.5,2024-01-15\n,,7.25,2024-01-16',
+    }),
+  )('%s', async (_, text) => {
+    expect(await pricesOf(text)).toEqual(TWO.toSpliced(2, 0, '2024-01-12 BBB 7'));
+    expect((await load(text)).report.warnings).toEqual([]);
+  });
+});
+
+describe('an adjusted close beside the raw one', () => {
+  const RAW = [24, 24.6, 20.7, 20.9, 21.3];
+  const ADJUSTED = [120, 123, 124.2, 125.4, 127.8];
+  const table = (heading, values) =>
+    `date,close,${heading}\n${RAW.map((close, day) => `2024-01-1${day + 5},${close},${values[day]}`).join('\n')}`;
+
+  test.each(['Close (split-adjusted)', 'Cierre ajustado', 'Schlusskurs bereinigt', '收盘价(后复权)', 'AdjustmentClose'])(
+    'is recognised under %s',
+    async (heading) => expect([...(await load(table(heading, ADJUSTED))).market.closes]).toEqual(ADJUSTED),
+  );
+
+  test.each(['PX_ADJ', 'TRI', 'Oikaistu', 'Price'])('is asked about under %s', async (heading) => {
+    const text = table(heading, ADJUSTED);
+    await expect(load(text)).rejects.toMatchObject({ code: 'ambiguous', options: ['closeColumn'] });
+    expect([...(await load(text, { closeColumn: heading })).market.closes]).toEqual(ADJUSTED);
+  });
+
+  test('is asked about in a table of two levels', async () => {
+    const text = table('TRI\nTicker,A,A', ADJUSTED);
+    await expect(load(text)).rejects.toThrow(/"TRI" may be the adjusted close/);
+  });
+
+  test.each([
+    ['Market cap', ADJUSTED],
+    ['peTTM', ADJUSTED],
+    ['Unadjusted close', ADJUSTED],
+    ['adjustflag', [3, 3, 3, 3, 3]],
+    ['Adj Open', ADJUSTED],
+    ['LTP', [24.1, 24.55, 20.75, 20.8, 21.35]],
+    ['Last', [24, 24.6, 20.75, 20.9, 21.3]],
+  ])('is not what %s holds', async (heading, values) => {
+    expect([...(await load(table(heading, values))).market.closes]).toEqual(RAW);
+  });
+});
+
 describe('one stock', () => {
   test.each(
     Object.entries({
@@ -53,6 +116,13 @@ describe('one stock', () => {
       "CRSP's halts": 'date,PRC,TRDSTAT\n2024-01-15,41.2,A\n2024-01-16,42.5,A\n2024-01-17,42.5,H',
       'German capitals': 'DATUM;ERSTER;TIEF;SCHLUSSKURS\n2024-01-15;1;1;41,2\n2024-01-16;1;1;42,5',
       'units in the heading': 'DATE,CLOSE (USD)\n2024-01-15,41.2\n2024-01-16,42.5',
+      'tabs in the headings alone': 'AAA daily\n  Date\t  Open\t  Close\n2024-01-15,1,41.2\n2024-01-16,1,42.5\nSource: me',
+      'commas in the headings alone': 'Date,Open,Close\n15.01.2024;1;41,2\n16.01.2024;1;42,5',
+      'spaces in the headings alone': 'Date    Close    Adj Close\n2024-01-15\t1\t41.2\n2024-01-16\t1\t42.5',
+      'a date for each field': 'Date,Open,Date,Close\n2024-01-12,1,2024-01-15,41.2\n2024-01-15,1,2024-01-16,42.5',
+      'the dates of dividends': 'Date,Paid,Close\n2024-01-15,2024-02-01,41.2\n2024-01-16,2024-02-02,42.5',
+      'a bond under the same symbol':
+        'SYMBOL, SERIES, DATE1, CLOSE\nAAA, N1, 12-Jan-2024, 999\nAAA, EQ, 15-Jan-2024, 41.2\nAAA, BE, 16-Jan-2024, 42.5',
       'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
       'titles, a hint and a footer':
         'sep=;\nPrices, daily\nAAA, Inc.\n\nDate;Close\n2024-01-15;41,2\n;\n2024-01-16;42,5\nSource: me',

@@ -7,6 +7,12 @@ const bytes = (...values) => Uint8Array.of(...values);
 
 test.each([
   ['date,close\n2024-01-15 09:30,1\n2024-01-15 09:35,2', /line 3: these are intraday bars/],
+  ['date,close\n2024-01-16 14:30:00+00:00,1\n2024-01-16 15:30:00+00:00,2', /line 3: these are intraday bars/],
+  ['date,A,B\n01/02/2024 09:30Z,1,2\n01/02/2024 10:30Z,2,2', /intraday bars/],
+  ['Date,Close,Date,Close\n2024-01-15,1,2024-01-16,2', /side by side. Write each symbol in a row above/],
+  ['Ticker,Date,Close,Ticker,Date,Close\nA,2024-01-15,1,B,2024-01-16,2', /side by side/],
+  ['date,symbol,Class,close\n2024-01-15,X,A,1\n2024-01-15,X,B,2', /"Class" is "A" in one and "B" in the other/],
+  [{ 'a\x1b[2J\x9b.csv': 'date,\x9bopen,volume\n2024-01-15,1,2' }, /^a\ufffd\[2J\ufffd.csv: \P{Cc}+$/u],
   ['<DATE>,<TIME>,<CLOSE>\n20240115,093000,1\n20240115,093500,2', /intraday bars/],
   ['<!DOCTYPE html><html><body>Too many requests', /web page/],
   ['{"error": "Unauthorized"}', /JSON/],
@@ -33,7 +39,7 @@ test.each([
   ['Price,Open,Open\nTicker,A,B\nDate,,\n2024-01-15,1,2', /no price column/],
   ['Price,Close\nTicker,A\nDate,\n2024-01-15,1\nPrice,Close\nTicker,B\nDate,\n2024-01-16,2', /line 6: another table/],
   [`date,close\n15 mar 2024,1\n${'15 xyz 2024,1\n'.repeat(11)}`, /line 3: "15 xyz 2024" is not a date, and 11 rows/],
-  ['date,symbol,close\n2024-01-15,,1', /no symbol.*--symbol-column/],
+  ['date,symbol,close\n2024-01-15,,1', /no symbol.*name another column/],
   [{}, /no file to read/],
 ])('refuses case %#', async (input, cause) => {
   await expect(load(input)).rejects.toMatchObject(refusal(cause));
@@ -41,49 +47,51 @@ test.each([
 
 describe('an ambiguity is a question whose choices settle it', () => {
   test.each([
-    ['date,A\n01/02/2024,1', '--date-order', { dateOrder: 'mdy' }, ['2024-01-02 A 1']],
-    ['date;A\n2024-01-15;1,234', '--decimal', { decimal: 'comma' }, ['2024-01-15 A 1.234']],
-    ['date\tA\n2024-01-15\t1.234', '--decimal', { decimal: 'comma' }, ['2024-01-15 A 1234']],
-    ['date,A\n2024-01-15T23:00Z,1', '--late-stamps', { lateStamps: 'next-day' }, ['2024-01-16 A 1']],
-    ['date,ticker,px,qty\n2024-01-15,A,2,3', '--close-column', { closeColumn: 'px' }, ['2024-01-15 A 2']],
-    ['date,close,close\n2024-01-15,2,3', '--close-column', { closeColumn: '3' }, ['2024-01-15 prices 3']],
-    ['Date,Close,Close.1\n2024-01-15,2,3', '--close-column', { closeColumn: 'Close.1' }, ['2024-01-15 prices 3']],
+    ['date,A\n01/02/2024,1', { dateOrder: 'mdy' }, ['2024-01-02 A 1']],
+    ['date;A\n2024-01-15;1,234', { decimal: 'comma' }, ['2024-01-15 A 1.234']],
+    ['date\tA\n2024-01-15\t1.234', { decimal: 'comma' }, ['2024-01-15 A 1234']],
+    ['date,A\n2024-01-15T23:00Z,1', { lateStamps: 'next-day' }, ['2024-01-16 A 1']],
+    ['date,ticker,px,qty\n2024-01-15,A,2,3', { closeColumn: 'px' }, ['2024-01-15 A 2']],
+    ['date,close,close\n2024-01-15,2,3', { closeColumn: '3' }, ['2024-01-15 prices 3']],
+    ['Date,Close,Close.1\n2024-01-15,2,3', { closeColumn: 'Close.1' }, ['2024-01-15 prices 3']],
     [
       'Päivä;Avaus;Ylin;Alin;Päätös\n15.1.2024;15;16;14;15,5',
-      '--close-column',
+     
       { closeColumn: 'Päätös' },
       ['2024-01-15 prices 15.5'],
     ],
-    ['2024-01-15,2,3', '--close-column', { closeColumn: '2' }, ['2024-01-15 prices 2']],
+    ['2024-01-15,2,3', { closeColumn: '2' }, ['2024-01-15 prices 2']],
     [
       'date,firm,close\n2024-01-15,A,1\n2024-01-15,B,2',
-      '--symbol-column',
+     
       { symbolColumn: 'firm' },
       ['2024-01-15 A 1', '2024-01-15 B 2'],
     ],
     [
       'date,firm,close\n2024-01-15,A,1\n2024-01-16,B,1',
-      '--symbol-column',
+     
       { symbolColumn: 'firm' },
       ['2024-01-15 A 1', '2024-01-16 B 1'],
     ],
     [
       'date,firm,close\n2024-01-15,FB,1\n2024-01-16,META,2',
-      '--one-stock',
+     
       { oneStock: true },
       ['2024-01-15 prices 1', '2024-01-16 prices 2'],
     ],
-    ['Date,A,B,LAST\n2024-01-15,1,,3', '--wide', { wide: true }, ['2024-01-15 A 1', '2024-01-15 LAST 3']],
+    ['Date,A,B,LAST\n2024-01-15,1,,3', { wide: true }, ['2024-01-15 A 1', '2024-01-15 LAST 3']],
     [
       { 'a.csv': Buffer.from('date,É\n2024-01-15,1', 'latin1') },
-      '--encoding',
+     
       { encoding: 'windows-1252' },
       ['2024-01-15 É 1'],
     ],
-  ])('case %#', async (input, flag, options, prices) => {
-    await expect(load(input)).rejects.toMatchObject(refusal(flag));
+  ])('case %#', async (input, options, prices) => {
+    await expect(load(input)).rejects.toMatchObject({ ...refusal(/./), code: 'ambiguous', options: expect.arrayContaining(Object.keys(options)) });
     const { question } = structuredClone(await readMarketOrAsk(filesOf(input)));
-    expect(question.choices.map((choice) => choice.options)).toContainEqual(options);
+    const answered = { answers: { [question.file]: options } };
+    expect(question.choices.map((choice) => choice.options)).toContainEqual(answered);
+    expect(linesOf((await load(input, answered)).market)).toEqual(prices);
     expect(linesOf((await load(input, options)).market)).toEqual(prices);
   });
 
@@ -119,7 +127,7 @@ describe('a column with an unknown heading, where no day comes twice', () => {
     ],
     ['under no heading', table('', (at) => (at < 9 ? 'A' : 'B'))],
   ])('is asked about if it holds %s', async (_, text) => {
-    await expect(load(text)).rejects.toMatchObject(refusal(/may be different stocks.*--symbol-column.*--one-stock/));
+    await expect(load(text)).rejects.toMatchObject({ ...refusal(/may be different stocks/), options: ['symbolColumn', 'oneStock'] });
     const { question } = await readMarketOrAsk(filesOf(text));
     expect((await load(text, question.choices[0].options)).market.symbols.length).toBeGreaterThan(1);
   });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toCsv } from '../../src/common/csv.ts';
+import { cleanTable } from '../../src/market/export.ts';
 import { readPredictionRows, summarise } from '../../src/market/read/index.ts';
 import { file, load, pricesOf } from './helpers.js';
 
@@ -50,6 +51,15 @@ test('a symbol cannot give orders to a terminal through the report', async () =>
   expect(summarise(report)[1]).toBe('1 late listing: \ufffd[2JB on 2024-01-16.');
 });
 
+test('a simulated market stays simulated through its clean table and a spreadsheet', async () => {
+  const { market } = await load(WIDE);
+  const text = [...cleanTable({ ...market, simulated: true })].join('');
+  expect(market.simulated).toBe(false);
+  for (const saved of [text, `\ufeff${text.replaceAll(',', ';').replaceAll('\n', ';\r\n')}`]) {
+    expect((await load(saved)).market).toEqual({ ...market, simulated: true });
+  }
+});
+
 test('warns once about many files', async () => {
   const text = 'date,close\n2024-01-14T23:00Z,1';
   expect((await load({ 'A.csv': text, 'B.csv': text })).report.warnings).toEqual([
@@ -69,6 +79,14 @@ describe('filters and side tables', () => {
     expect((await load(WIDE, options)).report.warnings).toEqual(['No prices were found for Z.']);
     await expect(load(WIDE, { from: '2025-01-01' })).rejects.toThrow(/after the stock and date filters/);
     await expect(load(WIDE, { to: '1/2/2024' })).rejects.toThrow(/YYYY-MM-DD/);
+  });
+
+  test('a symbol that matches no stock is reported, with the likely spelling', async () => {
+    const text = 'date,BRK-A,BRK-B,TLT,7203.T\n2024-01-15,1,2,3,4';
+    expect((await load(text, { exclude: ['tlt', 'BRK.B', '7203', 'Z', 'BRK-A'] })).report.warnings).toEqual([
+      'There is no stock to leave out called tlt, BRK.B, 7203, Z. Did you mean TLT, BRK-B, 7203.T?',
+    ]);
+    await expect(load(text, { stocks: ['BRK.B'] })).rejects.toThrow(/found for BRK.B. Did you mean BRK-B/);
   });
 
   test('a stock that is left out cannot spoil the rest', async () => {

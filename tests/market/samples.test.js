@@ -5,7 +5,7 @@ import { priceRows } from '../../src/market/export.ts';
 import { INPUTS, load, sample } from './helpers.js';
 
 const CAUSES = {
-  'refuse-ambiguous-dates': /ambiguous: "01\/05\/2024".*day-first or month-first.*--date-order/,
+  'refuse-ambiguous-dates': /ambiguous: "01\/05\/2024".*day-first .* or month-first/,
   'refuse-conflicting-duplicates': /line \d+: duplicate rows conflict: "BBB".*2024-01-12 \(119.6 and 117.81\)/,
   'refuse-empty-file': /the file is empty/,
   'refuse-negative-adjusted': /negative: "600003" closes at -0.42 on 2024-01-10/,

@@ -1,9 +1,7 @@
-import { InputError, isInputError } from '../../common/errors.ts';
-
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Chunks = AsyncIterable<Bytes>;
 
-/** Small enough that the rows parsed from one chunk die young. */
+/** Small enough that the rows parsed from one chunk are freed by the young generation's garbage collector. */
 const CHUNK_BYTES = 1 << 16;
 
 /** Safari cannot iterate over a stream, and a blob in memory may arrive as one huge chunk. */
@@ -19,29 +17,6 @@ export async function* chunksOf(stream: ReadableStream<Bytes>): AsyncGenerator<B
   }
 }
 
-export async function* gunzip(path: string, chunks: Chunks): AsyncGenerator<Bytes> {
-  const { readable, writable } = new DecompressionStream('gzip');
-  const writer = writable.getWriter();
-  let failure: unknown;
-  // Each write is waited for. A pipe would not wait, and in Node would hold a gigabyte of the file in its queue.
-  const feeding = (async () => {
-    for await (const chunk of chunks) await writer.write(chunk);
-    await writer.close();
-  })().catch((error) => writer.abort((failure = error)).catch(() => {}));
-  try {
-    yield* chunksOf(readable);
-  } catch {
-    await feeding;
-    throw isInputError(failure) ? failure : damaged(path);
-  }
-}
-
-export function damaged(path: string): InputError {
-  // Browsers fail after the first of several gzip files that were joined, as bgzip and appending make them.
-  const doubt = /gz$/i.test(path) ? ' If it is several .gz files joined into one, unpack it first.' : '';
-  return new InputError(`${path}: the archive is damaged or cut off. Download it again.${doubt}`);
-}
-
 export async function collect(chunks: Chunks): Promise<Bytes> {
   const parts = [];
   for await (const chunk of chunks) parts.push(chunk);
@@ -55,10 +30,8 @@ function concat(parts: Bytes[]): Bytes {
   return whole;
 }
 
-/** Reads a stream of chunks in runs of any length, and can look ahead. */
+/** A stream of chunks whose first bytes can be looked at before it is read. */
 export class ByteReader {
-  /** How many bytes have been taken. */
-  position = 0;
   private readonly source: AsyncIterator<Bytes>;
   private ahead: Bytes = new Uint8Array(0);
 
@@ -66,7 +39,7 @@ export class ByteReader {
     this.source = chunks[Symbol.asyncIterator]();
   }
 
-  /** The next bytes, left in place. Fewer than asked for only at the end. */
+  /** The next bytes, which stay to be read. Fewer than asked for only at the end. */
   async peek(length: number): Promise<Bytes> {
     while (this.ahead.length < length) {
       const next = await this.source.next();
@@ -76,19 +49,10 @@ export class ByteReader {
     return this.ahead.subarray(0, length);
   }
 
-  /** The bytes from here up to a position, or to the end. */
-  async *until(end = Infinity): AsyncGenerator<Bytes> {
-    while (this.position < end && (await this.peek(1)).length) {
-      const chunk = this.ahead.subarray(0, Math.min(this.ahead.length, end - this.position));
-      this.ahead = this.ahead.subarray(chunk.length);
-      this.position += chunk.length;
-      yield chunk;
-    }
-  }
-
-  async skipTo(end: number): Promise<void> {
-    const chunks = this.until(end);
-    while (!(await chunks.next()).done);
+  /** The bytes until the end. */
+  async *until(): AsyncGenerator<Bytes> {
+    yield this.ahead;
+    for (let next = await this.source.next(); !next.done; next = await this.source.next()) yield next.value;
   }
 
   async close(): Promise<void> {

@@ -3,17 +3,15 @@ import { quote, someOf } from '../../common/words.ts';
 import type { Head } from './header.ts';
 import { columnNamed, columnsFor, roleOf, type Role } from './headings.ts';
 import { isMissing, isNumber } from './numbers.ts';
-import type { TableOptions } from './options.ts';
-import { type Choice, type Place } from './problems.ts';
+import type { ReadOptions } from './options.ts';
+import { type Choice, type FileContext } from './context.ts';
 import { textOf, type Row } from './rows.ts';
+import { parseStamp } from './stamp.ts';
 
 export type Quantity = 'close' | 'probability';
 
 const MOST_CHOICES = 40;
-const OTHERWISE = {
-  wide: { label: 'Every column is a stock', flag: '--wide if every column is a stock' },
-  oneStock: { label: 'It is all one stock', flag: '--one-stock if it is all one stock' },
-};
+const OTHERWISE = { wide: 'Every column is a stock', oneStock: 'It is all one stock' };
 
 /** A table's columns, as its headings and first rows show them. */
 export class Columns {
@@ -21,18 +19,35 @@ export class Columns {
   readonly headerRow: number;
   /** As wide as the table. */
   readonly header: Row;
-  /** Every column but the date's. */
+  /** Several where tables stand side by side, each with its own dates. */
+  readonly dateColumns: number[];
+  /** Every column but the dates'. */
   readonly all: number[];
+  readonly options: ReadOptions;
 
   constructor(
     readonly head: Head,
     readonly quantity: Quantity,
-    readonly place: Place,
-    readonly options: TableOptions,
+    readonly file: FileContext,
   ) {
+    this.options = file.options;
     this.headerRow = this.findHeaderRow();
-    this.header = head.above[this.headerRow]?.map(textOf) ?? head.body[0].map(() => '');
-    this.all = range(0, this.header.length).filter((column) => column !== head.dateColumn);
+    this.header = file.header = head.above[this.headerRow]?.map(textOf) ?? head.body[0].map(() => '');
+    const columns = range(0, this.header.length);
+    const dated = new Set(columns.filter((column) => column === head.dateColumn || this.holdsOwnDates(column)));
+    // A second date right beside the first is the same day in another form.
+    this.dateColumns = [...dated].filter((column) => column === head.dateColumn || !dated.has(column - 1));
+    this.all = columns.filter((column) => !dated.has(column));
+  }
+
+  /**
+   * The column that dates a column of values: the nearest on its left, unless the dates follow the values. With
+   * `sameHeading`, dates under another heading, such as those of dividends, do not count.
+   */
+  dateColumnOf(column: number, sameHeading = Boolean(this.options.dateColumn)): number {
+    const dates = sameHeading ? this.dateColumns.filter((each) => this.hasDateHeading(each)) : this.dateColumns;
+    const follow = dates.at(-1)! > this.all.at(-1)! && dates[0] > 0 && this.hasDateHeading(dates[1]);
+    return (follow ? dates.find((each) => each > column) : dates.findLast((each) => each < column)) ?? dates[0] ?? this.head.dateColumn;
   }
 
   /** The columns that a row of headings marks as values: several only if one heading is repeated. */
@@ -52,7 +67,7 @@ export class Columns {
     const name = this.options.symbolColumn;
     if (name) {
       const problem = `there is no column ${quote(name)}. The columns are ${this.listed}.`;
-      return columnNamed(this.header, name) ?? this.place.refuse(problem);
+      return columnNamed(this.header, name) ?? this.file.refuse(problem);
     }
     // In a wide table a stock may be called CODE or NAME, but its column has decimals.
     const isStock = (column: number) => {
@@ -81,21 +96,36 @@ export class Columns {
     return someOf(headings, 12);
   }
 
-  /** Asks which of some columns plays a part. `otherwise` adds the choice that none does. */
-  ask(problem: string, part: 'close' | 'symbol', candidates: number[], otherwise?: keyof typeof OTHERWISE): never {
-    if (!candidates.length) this.place.refuse(problem);
+  /** Asks which of some columns plays a part. Otherwise none does, or a repeated heading stands for all its columns. */
+  ask(problem: string, part: 'close' | 'symbol', candidates: number[], otherwise?: keyof typeof OTHERWISE | 'byHeading'): never {
+    if (!candidates.length) this.file.refuse(problem);
     const choices = candidates.slice(0, MOST_CHOICES).map((column): Choice => {
       const name = this.header[column];
-      const isUnique = name && this.header.indexOf(name) === this.header.lastIndexOf(name);
+      const isUnique = name && (otherwise === 'byHeading' || this.header.indexOf(name) === this.header.lastIndexOf(name));
       const label = `${isUnique ? name : `Column ${column + 1}`} holds the ${part}s`;
       return { label, options: { [`${part}Column`]: isUnique ? name : `${column + 1}` } };
     });
-    if (otherwise) choices.push({ label: OTHERWISE[otherwise].label, options: { [otherwise]: true } });
-    const flag = `--${part}-column NAME or NUMBER${otherwise ? `, or ${OTHERWISE[otherwise].flag}` : ''}`;
-    return this.place.ask('columns', problem, flag, choices);
+    if (otherwise && otherwise !== 'byHeading') choices.push({ label: OTHERWISE[otherwise], options: { [otherwise]: true } });
+    return this.file.ask('columns', problem, choices);
   }
 
-  private cellsOf(column: number): string[] {
+  /** Whether a column is headed like the first column of dates. Pandas numbers a repeated heading: Date.1. */
+  private hasDateHeading(column: number): boolean {
+    const bare = (at: number) => this.header[at]?.replace(/\.\d+$/, '').toLowerCase();
+    return bare(column) === bare(this.head.dateColumn);
+  }
+
+  private holdsOwnDates(column: number): boolean {
+    const role = roleOf(this.header[column]);
+    const isDate = (cell: string) => parseStamp(cell, role === 'date' && this.hasDateHeading(column));
+    const first = this.head.body[0][column];
+    if (role === 'symbol' || (isNumber(first) && !isDate(first))) return false;
+    const cells = this.cellsOf(column);
+    return 2 * new Set(cells.filter(isDate)).size > cells.length;
+  }
+
+  /** A column's cells in the first rows, but for the missing ones. */
+  cellsOf(column: number): string[] {
     return this.head.body.map((row) => row[column]).filter((cell) => !isMissing(cell));
   }
 

@@ -1,7 +1,7 @@
 import { quote } from '../../common/words.ts';
 import { checkGrid, LIMITS } from './limits.ts';
-import { inDateRange, type DateOrder, type TableOptions } from './options.ts';
-import { type Place } from './problems.ts';
+import { inDateRange, type DateOrder } from './options.ts';
+import type { FileContext } from './context.ts';
 import { detached } from './rows.ts';
 import { DAY_MS, parseStamp, type Stamp } from './stamp.ts';
 
@@ -18,7 +18,7 @@ const EARLIEST_EASTERN_MIDNIGHT = 10 * 60;
 /** More distinct times of day than this on one date are bars, not the closing times of a few exchanges. */
 const MOST_TIMES_A_DAY = 20;
 
-interface Spelled extends Stamp {
+interface DateCell extends Stamp {
   text: string;
   /** Every date that it may turn out to be. */
   candidates: string[];
@@ -29,21 +29,21 @@ export const weekday = (date: string) => new Date(date).getUTCDay();
 const isLate = (stamp: Stamp) => stamp.zone !== 'local' && stamp.minutes >= EARLIEST_EASTERN_MIDNIGHT;
 
 /** A folder's files spell the same few thousand dates, and parsing one costs as much as reading ten rows. */
-const memo = new Map<string, Spelled>();
+const cache = new Map<string, DateCell>();
 
-function spell(cell: string): Spelled | undefined {
-  const known = memo.get(cell);
+function parseCell(cell: string): DateCell | undefined {
+  const known = cache.get(cell);
   const stamp = known ? undefined : parseStamp(cell, true);
   if (!stamp) return known;
   const days = [...new Set(Object.values(stamp.readings).filter(Boolean))];
-  const spelled = {
+  const parsed = {
     ...stamp,
     text: detached(cell),
     candidates: isLate(stamp) ? [...days, ...days.map(nextDay)] : days,
   };
-  if (memo.size > 2 * LIMITS.days) memo.clear();
-  memo.set(spelled.text, spelled);
-  return spelled;
+  if (cache.size > 2 * LIMITS.days) cache.clear();
+  cache.set(parsed.text, parsed);
+  return parsed;
 }
 
 /**
@@ -52,17 +52,14 @@ function spell(cell: string): Spelled | undefined {
  */
 export class DateColumn {
   /** By slot. */
-  readonly kept: Spelled[] = [];
+  readonly kept: DateCell[] = [];
   /** Where each spelling first appears, whether it is kept or not. */
-  readonly lines = new Map<Spelled, number>();
+  readonly lines = new Map<DateCell, number>();
   private readonly slots = new Map<string, number>();
   private readonly keptDays = new Set<string>();
   private readonly timesByDay = new Map<string, number>();
 
-  constructor(
-    private readonly place: Place,
-    private readonly options: TableOptions,
-  ) {}
+  constructor(private readonly file: FileContext) {}
 
   /** How many different days are kept, counting each day's spellings and times once. */
   get dayCount(): number {
@@ -77,7 +74,7 @@ export class DateColumn {
   /** The trading day of each slot. */
   resolve(warn: (warning: string) => void): string[] {
     const order = this.findOrder();
-    if (this.options.dateOrder && this.options.dateOrder !== order && this.all.some((stamp) => stamp.form)) {
+    if (this.file.options.dateOrder && this.file.options.dateOrder !== order && this.all.some((stamp) => stamp.form)) {
       warn(`the dates can only be ${ORDERS[order]}, and were read so.`);
     }
     const shift = this.lateMeansNextDay(order);
@@ -88,27 +85,27 @@ export class DateColumn {
   }
 
   private add(cell: string, line: number): number {
-    const stamp = spell(cell);
+    const stamp = parseCell(cell);
     if (!stamp) return NOT_A_DATE;
     const [day] = stamp.candidates;
     if (stamp.minutes) {
       const times = (this.timesByDay.get(day) ?? 0) + 1;
-      if (times > MOST_TIMES_A_DAY) this.place.refuse(INTRADAY, line);
+      if (times > MOST_TIMES_A_DAY) this.file.refuse(INTRADAY, line);
       this.timesByDay.set(day, times);
     }
     if (this.lines.set(stamp, line).size > MOST_TIMES_A_DAY * LIMITS.days) checkGrid(0, Infinity);
-    const isWanted = stamp.candidates.some((candidate) => inDateRange(candidate, this.options));
+    const isWanted = stamp.candidates.some((candidate) => inDateRange(candidate, this.file.options));
     const slot = isWanted ? this.kept.push(stamp) - 1 : FILTERED_OUT;
     if (isWanted) this.keptDays.add(day);
     this.slots.set(stamp.text, slot);
     return slot;
   }
 
-  private get all(): Spelled[] {
+  private get all(): DateCell[] {
     return [...this.lines.keys()];
   }
 
-  private cite(stamp: Spelled): string {
+  private cite(stamp: DateCell): string {
     return `${quote(stamp.text)} on line ${this.lines.get(stamp)}`;
   }
 
@@ -120,7 +117,7 @@ export class DateColumn {
     for (const stamp of this.all) {
       const left = stamp.form === open.form ? orders.filter((order) => stamp.readings[order]) : [];
       if (!left.length) {
-        this.place.refuse(
+        this.file.refuse(
           `mixed date formats: ${this.cite(witness)}, but ${this.cite(stamp)}. ` +
             `A spreadsheet may have swapped day and month in some. Export again with one format.`,
         );
@@ -128,17 +125,16 @@ export class DateColumn {
       if (left.length < orders.length) witness = stamp;
       orders = left;
     }
-    const { dateOrder } = this.options;
+    const { dateOrder } = this.file.options;
     if (dateOrder && orders.includes(dateOrder)) return dateOrder;
     if (orders.includes('ymd')) orders = this.withFewestYears(orders);
 
     const example = this.all.find(({ readings }) => orders.some((order) => readings[order] !== readings[orders[0]]));
     if (!example) return orders[0];
-    return this.place.ask(
+    return this.file.ask(
       'dates',
       `the dates are ambiguous: ${this.cite(example)} and all the others can be read ` +
-        `${orders.map((order) => ORDERS[order]).join(' or ')}.`,
-      orders.map((order) => `--date-order ${order}`).join(' or '),
+        `${orders.map((order) => `${ORDERS[order]} (${order})`).join(' or ')}.`,
       orders.map((order) => ({
         label: `${example.text} is ${example.readings[order]} (${ORDERS[order]})`,
         options: { dateOrder: order },
@@ -156,7 +152,7 @@ export class DateColumn {
   private lateMeansNextDay(order: DateOrder): boolean {
     const late = this.all.filter(isLate);
     if (!late.length) return false;
-    if (this.options.lateStamps) return this.options.lateStamps === 'next-day';
+    if (this.file.options.lateStamps) return this.file.options.lateStamps === 'next-day';
     const on = (day: number) => late.filter((stamp) => weekday(stamp.readings[order]!) === day).length;
     const [sundays, fridays] = [on(SUNDAY), on(FRIDAY)];
     // Both, in like numbers, is a market that trades every day.
@@ -164,11 +160,10 @@ export class DateColumn {
     const example = late.find((stamp) => stamp.zone === 'utc');
     if (!example) return false;
     const date = example.readings[order]!;
-    return this.place.ask(
+    return this.file.ask(
       'dates',
       `the time zone leaves the trading day open: ${this.cite(example)} is that day, ` +
         'or the next midnight at an exchange east of UTC.',
-      '--late-stamps same-day or --late-stamps next-day',
       [
         { label: `It is ${date}`, options: { lateStamps: 'same-day' } },
         { label: `It is ${nextDay(date)}`, options: { lateStamps: 'next-day' } },

@@ -1,8 +1,7 @@
 import { quote, someOf } from '../../common/words.ts';
 import { columnNamed, columnsFor, roleOf } from './headings.ts';
 import { isNumber } from './numbers.ts';
-import type { TableOptions } from './options.ts';
-import { NoTable, type Place } from './problems.ts';
+import { NoTable, type FileContext } from './context.ts';
 import { isBlank, textOf, type Row } from './rows.ts';
 import { parseStamp } from './stamp.ts';
 
@@ -17,23 +16,24 @@ export interface Head {
 
 const SAMPLE_ROWS = 200;
 
-export function findHead(block: Row[], place: Place, options: TableOptions): Head {
+export function findHead(block: Row[], file: FileContext): Head {
+  const { options } = file;
   const rows = block.filter((row) => !isBlank(row)).slice(0, SAMPLE_ROWS);
   const isDate = (cell?: string) => parseStamp(cell, false) !== undefined;
-  const named = new Set<number>();
-  const head = (start: number, dateColumn: number) => ({
-    above: rows.slice(0, start),
-    body: rows.slice(start),
-    dateColumn,
-  });
+  /** The columns that a heading marks as dates, those of the latest row first. */
+  const named: number[] = [];
+  const head = (start: number, dateColumn: number) => {
+    if (start) splitHeadings(rows[start - 1], rows[start]);
+    return { above: rows.slice(0, start), body: rows.slice(start), dateColumn };
+  };
 
   for (const [index, row] of rows.entries()) {
     const hasNumber = (dateColumn: number) => row.some((cell, column) => column !== dateColumn && isNumber(cell));
-    const headed = [...named].findLast((column) => parseStamp(row[column], true));
+    const headed = named.find((column) => parseStamp(row[column], true));
     if (headed !== undefined && row.length > 1) return head(index, headed);
 
     if (row.length > 3 && row.slice(-3).every(isDate) && !rows[index + 1]?.some(isDate)) {
-      place.refuse('the dates run across the top. Transpose the table, so that each row is a day.');
+      file.refuse('the dates run across the top. Transpose the table, so that each row is a day.');
     }
     // With no heading to go by, a date opens the table if numbers stand beside it and another date below.
     const wanted = options.dateColumn && columnNamed(rows[index - 1] ?? row.map(() => ''), options.dateColumn);
@@ -44,17 +44,28 @@ export function findHead(block: Row[], place: Place, options: TableOptions): Hea
       while (holdsDate(rows[start - 1])) start--;
       return head(start, column);
     }
-    const headings = options.dateColumn ? [columnNamed(row, options.dateColumn)] : columnsFor(row, 'date').slice(0, 1);
-    for (const heading of headings) if (heading !== undefined && !isNumber(options.dateColumn)) named.add(heading);
+    const headings = options.dateColumn ? [columnNamed(row, options.dateColumn)] : columnsFor(row, 'date');
+    if (!isNumber(options.dateColumn)) named.unshift(...headings.filter((heading) => heading !== undefined));
   }
-  return refuseUndated(rows, place, options);
+  return refuseUndated(rows, file);
 }
 
-function refuseUndated(rows: Row[], place: Place, options: TableOptions): never {
+/** Takes apart, in place, a row of headings that has another delimiter than the rows below it. */
+function splitHeadings(row: Row, below: Row): void {
+  const filled = below.findLastIndex((cell) => cell.trim()) + 1;
+  if (!isBlank(row.slice(1))) return;
+  const cells = [/\t/, /;/, /,/, /\|/, /\s{2,}/, /\s/]
+    .map((delimiter) => row[0].trim().split(delimiter))
+    .find((cells) => cells.length > 1 && cells.length >= filled && cells.length <= below.length + 1);
+  if (cells?.some((cell) => roleOf(cell) === 'date')) row.splice(0, row.length, ...cells);
+}
+
+function refuseUndated(rows: Row[], file: FileContext): never {
+  const { options } = file;
   const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => roleOf(cell) === 'date'));
   const cell = at < 0 ? undefined : rows[at + 1]?.[columnsFor(rows[at], 'date')[0]];
   if (cell !== undefined && !options.dateColumn) {
-    place.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column with --date-column.`);
+    file.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column.`, undefined, ['dateColumn']);
   }
   const firstRow = someOf(
     (rows[0] ?? []).map((each) => quote(textOf(each))),
@@ -64,8 +75,8 @@ function refuseUndated(rows: Row[], place: Place, options: TableOptions): never 
     at >= 0 && at === rows.length - 1
       ? 'there are headings but no rows. Download or export it again'
       : options.dateColumn
-        ? `no column ${quote(options.dateColumn)} holds dates. Check --date-column`
+        ? `no column ${quote(options.dateColumn)} holds dates`
         : `no date column was found, in a table that begins ${firstRow}. It needs dates and closes, with commas, ` +
           'semicolons or tabs between them';
-  throw new NoTable(`${place.file}: ${problem}.`);
+  throw new NoTable(`${file.path}: ${problem}.`, 'bad-input', at >= 0 && at === rows.length - 1 ? [] : ['dateColumn']);
 }

@@ -11,7 +11,7 @@ const HEADINGS = {
     'securitiescode level1 sym name company 股票名称 名称',
   adjustedClose:
     'adjclose adjustedclose closeadj closeadjusted adjcloseprice adjustedcloseprice adjustedclosingprice adjusted ' +
-    'adjprice adjustedprice closehfq closeqfq 复权收盘价 后复权收盘价 調整後終値 수정종가',
+    'adjprcwd adjprcnd adjprice adjustedprice closehfq closeqfq 复权收盘价 后复权收盘价 調整後終値 수정종가',
   close:
     'close closelast closeprice closingprice closing prc dlyprc dlyclose prccd pxlast clsprc 收盘 收盘价 收盤 收盤價 終値 종가 ' +
     'schlusskurs schluss zuletzt cloture dernier cierre ultimo chiusura fechamento slotkoers zamkniecie закрытие ' +
@@ -39,7 +39,7 @@ const HEADINGS = {
   other: 'ret retx return returns dlyret change pctchg turnover dividends bid ask shrout 涨跌幅',
   /** Labels that change within one stock's history. */
   remark:
-    'year quarter month week weekday dayofweek dayname series currency exchange note notes comment comments event ' +
+    'year quarter month week weekday dayofweek dayname series sctysrs currency exchange note notes comment comments event ' +
     'signal source split sharesoutstanding',
   probability: 'probability prob pup probabilityup probup p',
   sector: 'sector gicssector sectorname industry gicsindustry 行业 所属行业 業種 sektor branche secteur',
@@ -66,10 +66,26 @@ export function normalise(heading: string): string {
 /** Units, Alpha Vantage's "4. close", pandas' "Close.1" for a repeat, and the note copied along with Yahoo's table. */
 const TRIMMINGS = /[([（].*[)\]）]|[ _](usd|eur)$|^\s*\d\. |\.\d+$|(adjusted )?close price adjusted for.*/gi;
 
+const ADJUSTED = new RegExp(
+  '(split|div(idend)?s?|and)*adj(usted|ustment)?|ajust(ad[oa]|ee?)|bereinigt(er)?|angepasst(er)?|rettificat[ao]|' +
+    'aangepaste?|skorygowan[aey]|[hq]fq|[前后後]?[复復還还][权權原]|調整(後|済み?)?|调整后?|修正|수정'.normalize('NFKD'),
+);
+export const UNADJUSTED = /(un|non|not|no)a[dj]|unbereinigt|raw|[不未][复復調调]/;
+
 function lookUp(cell = '') {
   if (cell.length > 120) return;
   // "Close (adjusted)" is matched whole, and "Close (USD)" bare.
-  return ROLES.get(normalise(cell)) ?? ROLES.get(normalise(cell.replace(TRIMMINGS, '')));
+  const whole = ROLES.get(normalise(cell));
+  if (whole) return whole;
+  if (adjustedRole(cell) === 'close') return { role: 'adjustedClose' as const, rank: ROLES.size };
+  return ROLES.get(normalise(cell.replace(TRIMMINGS, '')));
+}
+
+/** For a heading that says "adjusted" in any language, the role of the rest of it. */
+export function adjustedRole(cell: string): Role | 'unknown' | undefined {
+  const text = normalise(cell.replace(/close price adjusted for.*/i, ''));
+  if (!ADJUSTED.test(text) || UNADJUSTED.test(text)) return;
+  return ROLES.get(text.replace(ADJUSTED, ''))?.role ?? 'unknown';
 }
 
 export function roleOf(cell: string | undefined): Role | undefined {
@@ -110,6 +126,9 @@ export function splitHeading(cell: string): { field: string; symbol: string } | 
   if (!parts || /^(pre|prev|previous|prior|log|raw|pct)$/i.test(parts.symbol)) return;
   return { field: parts.field, symbol: parts.symbol };
 }
+
+/** India's NSE lists a company's bonds and warrants under its symbol too. These series are its shares. */
+export const SHARE_SERIES = /^\s*(EQ|BE|BZ|SM|ST|SZ)\s*$/;
 
 /** CRSP writes the middle of bid and ask with a minus sign, on days without a trade. */
 export function signMarksQuote(heading: string): boolean {

@@ -1,7 +1,7 @@
-// Files → unpacked sources → text → rows → a table's layout → a panel of values → one Market and a report.
+// Files → unpacked files → text → rows → a table's layout → a panel of values → one Market and a report.
 export { LIMITS } from './limits.ts';
 export { readMarket, readMarketOrAsk, type Loaded } from './market.ts';
-export type { InputFile, ReadOptions, Spelling } from './options.ts';
+export type { FileOptions, InputFile, ReadOptions } from './options.ts';
 export { readPredictionRows, type PredictionRow } from './predictions.ts';
-export type { Choice, Question } from './problems.ts';
+export type { Choice, Question } from './context.ts';
 export { summarise, type Findings, type ReadReport } from './report.ts';

@@ -1,23 +1,22 @@
 import { quote } from '../../common/words.ts';
-import { findBarColumns } from './bars.ts';
 import type { Columns } from './columns.ts';
-import { columnsFor, roleOf, signMarksQuote } from './headings.ts';
+import { columnsFor, normalise, roleOf, SHARE_SERIES, signMarksQuote } from './headings.ts';
 import { stem } from './sources.ts';
-import { findStockColumns, type ValueColumn } from './wide.ts';
+import { findStockColumns, SIDE_BY_SIDE, type StockColumns } from './wide.ts';
 
 /** Which cells of a row hold what. The optional numbers are columns, named for their roles. */
-export interface Layout {
+export interface Layout extends StockColumns {
   /** Long: a row per stock and day. Wide: a column per stock. Single: one stock, named by the file. */
   shape: 'long' | 'wide' | 'single';
-  /** Where the values come from, in words. */
-  source: string;
-  /** The columns of values, each with its symbol unless the table is long. */
-  values: ValueColumn[];
   symbol?: number;
   divisor?: number;
   multiplier?: number;
   trading?: number;
   halted?: number;
+  /** The NSE's series, where the table has shares. */
+  series?: number;
+  /** Where the clean table of a simulated market says so. */
+  origin?: number;
   signMarksQuote?: boolean;
 }
 
@@ -26,7 +25,7 @@ const FILE_SUFFIX =
   /( -)? (Stock Price History|Historical Data|Historische Daten|Données Historiques|Dados Históricos|過去データ|历史数据|과거 데이터)( \(\d+\))?$/i;
 
 export function findLayout(columns: Columns): Layout {
-  const { header, options, place, quantity } = columns;
+  const { header, options, file, quantity } = columns;
   const symbol = options.wide ? undefined : columns.findSymbols();
   const stocks = symbol === undefined && quantity === 'close' && findStockColumns(columns);
   if (stocks) return { shape: 'wide', ...stocks };
@@ -38,11 +37,19 @@ export function findLayout(columns: Columns): Layout {
   const factors = !options.closeColumn && roleOf(header[column]) === 'close' ? { divisor, multiplier } : {};
   const applied = (sign: string, factor?: number) => (factor === undefined ? '' : ` ${sign} ${header[factor]}`);
   const heading = header[column] || `column ${column + 1}`;
-  const bars = options.bars ? findBarColumns(header, columns.all) : undefined;
+  const beside = columns.all.filter((each) => columns.dateColumnOf(each, true) === columns.dateColumnOf(column, true));
+  const headed = (name: RegExp) => columns.all.find((each) => name.test(normalise(header[each])));
+  const series = headed(/^(series|sctysrs)$/);
+  const codes = new Set(series === undefined ? [] : columns.cellsOf(series).map((cell) => cell.trim()));
+  // A day's file may open with hundreds of bonds, of several series.
+  const isNse = [...codes].some((code) => SHARE_SERIES.test(code) || (codes.size > 1 && /^(G[BS]|N\d)$/.test(code)));
   return {
     shape: symbol === undefined ? 'single' : 'long',
     source: heading + applied('/', factors.divisor) + applied('×', factors.multiplier),
-    values: [{ column, symbol: stem(place.file).replace(FILE_SUFFIX, ''), bars }],
+    values: [{ column, symbol: stem(file.path).replace(FILE_SUFFIX, ''), beside }],
+    fields: header,
+    series: isNse ? series : undefined,
+    origin: headed(/^source$/),
     symbol,
     ...factors,
     trading,
@@ -52,12 +59,13 @@ export function findLayout(columns: Columns): Layout {
 }
 
 function findValues(columns: Columns, symbol: number | undefined): number {
-  const { header, options, place } = columns;
+  const { header, options, file } = columns;
   const found = columns.valuesIn(header);
   if (columns.quantity === 'probability' && (found.length !== 1 || symbol === undefined)) {
-    place.refuse(`predictions need the columns date, symbol and probability, but the columns are ${columns.listed}.`);
+    file.refuse(`predictions need the columns date, symbol and probability, but the columns are ${columns.listed}.`);
   }
   if (found.length === 1) return found[0];
+  if (new Set(found.map((column) => columns.dateColumnOf(column))).size > 1) file.refuse(SIDE_BY_SIDE);
   if (found.length) columns.ask(`several columns are headed ${quote(header[found[0]])}.`, 'close', found);
 
   const numeric = columns.all.filter((column) => column !== symbol && columns.holdsNumbers(column));

@@ -1,4 +1,4 @@
-import { InputError, isInputError } from '../../common/errors.ts';
+import { hasCode, InputError, isInputError } from '../../common/errors.ts';
 import { count } from '../../common/words.ts';
 
 export const LIMITS = {
@@ -11,27 +11,24 @@ export const LIMITS = {
   lineCharacters: 8_000_000,
 };
 
-class OverLimit extends InputError {}
-
 /** For a trial reading: lets every fault of the input pass, but for a limit. */
 export function onlyOverLimit(error: unknown): void {
-  if (error instanceof OverLimit || !isInputError(error)) throw error;
+  if (hasCode(error, 'over-limit') || !isInputError(error)) throw error;
 }
 
 export function checkBytes(bytes: number, doubt = ''): void {
   if (bytes <= LIMITS.bytes) return;
-  throw new OverLimit(
-    `The data is over the limit of ${LIMITS.bytes / 1e9} GB, unpacked${doubt}. Export fewer stocks, years or columns.`,
-  );
+  refuse(`${LIMITS.bytes / 1e9} GB, unpacked${doubt}. Export fewer stocks, years or columns.`);
 }
 
 export function checkGrid(stocks: number, days: number): void {
-  const refuse = (limit: string) => {
-    throw new OverLimit(
-      `The data is over the limit of ${limit}. Keep fewer stocks (--stocks) or a shorter period (--from, --to).`,
-    );
-  };
-  if (stocks > LIMITS.stocks) refuse(count(LIMITS.stocks, 'stock'));
-  if (days > LIMITS.days) refuse(count(LIMITS.days, 'day'));
-  if (stocks * days > LIMITS.stockDays) refuse(`${count(LIMITS.stockDays, 'stock-day')} (stocks × days)`);
+  if (stocks > LIMITS.stocks) refuse(`${count(LIMITS.stocks, 'stock')}. Keep fewer stocks.`, ['stocks']);
+  if (days > LIMITS.days) refuse(`${count(LIMITS.days, 'day')}. Keep a shorter period.`, ['from', 'to']);
+  if (stocks * days <= LIMITS.stockDays) return;
+  const limit = `${count(LIMITS.stockDays, 'stock-day')} (stocks × days)`;
+  refuse(`${limit}. Keep fewer stocks or a shorter period.`, ['stocks', 'from', 'to']);
+}
+
+function refuse(limit: string, options?: string[]): never {
+  throw new InputError(`The data is over the limit of ${limit}`, 'over-limit', options);
 }

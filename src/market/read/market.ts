@@ -1,19 +1,23 @@
-import { InputError } from '../../common/errors.ts';
+import { InputError, isInputError } from '../../common/errors.ts';
 import { count, quote, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
-import { readPanel, type OnProgress } from './files.ts';
-import { stockFilter, type InputFile, type ReadOptions } from './options.ts';
+import { Answers, FORMAT_OPTIONS } from './answers.ts';
+import { Ambiguity, printable, type Question } from './context.ts';
+import { readPanel, unmatchedFilters, type WithOptions } from './files.ts';
+import type { InputFile, ReadOptions } from './options.ts';
 import type { Panel } from './panel.ts';
-import { Ambiguity, type Question } from './problems.ts';
+import { membersOf } from './qlib.ts';
 import { Log, makeReport, type ReadReport } from './report.ts';
 import { readSectors } from './sectors.ts';
-import { stem } from './sources.ts';
+import { stem, type OnProgress } from './sources.ts';
 import { isIsoDate } from './stamp.ts';
 
 export interface Loaded {
   market: Market;
   report: ReadReport;
 }
+
+const SINGLE_TABLE = /\.(csv|tsv|txt)(\.gz)?$/i;
 
 /** Reads price files, folders and archives into one market. Bad or ambiguous input throws an InputError. */
 export async function readMarket(
@@ -22,35 +26,14 @@ export async function readMarket(
   onProgress?: OnProgress,
 ): Promise<Loaded> {
   checkDates(options);
-  const { index, stocks } = options;
-  const sectors = options.sectors && (await readSectors(options.sectors, options.encoding));
-  const log = new Log();
-  const withIndex = stocks && typeof index === 'string' ? { ...options, stocks: [...stocks, index] } : options;
-  const panel = await readPanel(files, withIndex, log, onProgress);
-  const series = index === undefined ? undefined : await readIndex(index, panel, options, log);
-  if (panel.isEmpty) throw new InputError('There are no stocks besides the index. Load their prices too.');
-
-  const { dates, symbols, values, bars } = panel.toGrid();
-  const market: Market = { name: nameOf(files), simulated: false, dates, symbols, closes: values };
-  if (options.bars) market.bars = bars;
-  const loaded = new Set(symbols);
-  const absent = stocks?.filter(stockFilter(options)).filter((symbol) => !loaded.has(symbol) && symbol !== index) ?? [];
-  if (absent.length) log.warn(`No prices were found for ${someOf(absent)}.`);
-  if (sectors) {
-    market.sectors = symbols.map((symbol) => sectors.get(symbol));
-    const unknown = symbols.filter((symbol) => !sectors.has(symbol));
-    if (unknown.length) log.warn(`The sector table lacks ${count(unknown.length, 'stock')}: ${someOf(unknown)}.`);
+  const all = [...files, options.sectors, options.index].filter((file) => typeof file === 'object');
+  const answers = new Answers(options, all.length === 1 && SINGLE_TABLE.test(all[0].name));
+  try {
+    return await answers.settle(() => readOnce(files, options, answers, onProgress));
+  } catch (error) {
+    if (isInputError(error)) error.message = printable(error.message);
+    throw error;
   }
-  if (series) {
-    const { closes } = (market.index = { name: series.name, ...series.on(dates) });
-    const lacking = dates.filter((_, day) => Number.isNaN(closes[day]));
-    if (lacking.length === dates.length)
-      throw new InputError(
-        `The index has no value from ${dates[0]} to ${dates.at(-1)}. Load one that covers the prices.`,
-      );
-    if (lacking.length) log.warn(`The index lacks ${count(lacking.length, 'day')}: ${someOf(lacking, 3)}.`);
-  }
-  return { market, report: makeReport(market, log, panel.duplicates) };
 }
 
 /** Like `readMarket`, but returns an ambiguity as a question, since an error loses its fields on leaving a worker. */
@@ -65,22 +48,60 @@ export async function readMarketOrAsk(
   }
 }
 
-async function readIndex(index: InputFile | string, prices: Panel, options: ReadOptions, log: Log) {
-  if (typeof index === 'string') {
-    const on = prices.take(index);
-    if (!on) throw new InputError(`The index ${quote(index)} is not among the symbols: ${someOf(prices.symbols)}.`);
-    return { name: index, on };
+async function readOnce(files: InputFile[], options: ReadOptions, answers: Answers, onProgress?: OnProgress) {
+  const { index, stocks, bars } = options;
+  const filters = stocks && typeof index === 'string' ? { ...options, stocks: [...stocks, index] } : options;
+  const forPrices: WithOptions = (path, read) => answers.read(path, read, filters);
+  // A column that is named for all files is a column of the prices.
+  const forOthers: WithOptions = (path, read) => answers.read(path, read, { bars }, FORMAT_OPTIONS);
+  const log = new Log();
+  const sectors = options.sectors && (await readSectors(options.sectors, forOthers));
+  const panel = await readPanel(files, filters, forPrices, log, onProgress);
+  const unmatched = unmatchedFilters(options, panel);
+  const indexPanel = typeof index === 'object' ? await readPanel([index], { bars }, forOthers, log) : panel;
+  const series = index === undefined ? undefined : takeIndex(index, indexPanel);
+  if (panel.isEmpty) throw new InputError('There are no stocks besides the index. Load their prices too.');
+
+  const grid = panel.toGrid();
+  const { dates, symbols, values } = grid;
+  const market: Market = { name: nameOf(files), simulated: panel.simulated, dates, symbols, closes: values };
+  if (bars) market.bars = grid.bars;
+  if (grid.bars.volume?.includes(0)) market.zeroVolume = isZero(grid.bars.volume);
+  const members = membersOf(market, panel.memberships);
+  if (members) market.members = members;
+  for (const warning of unmatched) log.warn(warning);
+  if (sectors) {
+    market.sectors = symbols.map((symbol) => sectors.get(symbol));
+    const unknown = symbols.filter((symbol) => !sectors.has(symbol));
+    if (unknown.length) log.warn(`The sector table lacks ${count(unknown.length, 'stock')}: ${someOf(unknown)}.`);
   }
-  const { dateOrder, decimal, encoding, lateStamps, bars } = options;
-  const panel = await readPanel([index], { dateOrder, decimal, encoding, lateStamps, bars }, log).catch((error) => {
-    // The column options belong to the prices, so they cannot settle a question about the index.
-    if (!(error instanceof Ambiguity && ['columns', 'universe'].includes(error.question.topic))) throw error;
-    throw new InputError(`${index.name}: an index needs one row a day, under the headings date and close.`);
-  });
-  const [name, ...others] = panel.symbols;
-  if (others.length)
-    throw new InputError(`${index.name}: an index is one series, but this has ${someOf(panel.symbols)}. Keep one.`);
-  return { name, on: panel.take(name)! };
+  if (series) {
+    const { closes } = (market.index = { name: series.name, ...series.on(dates) });
+    const lacking = dates.filter((_, day) => Number.isNaN(closes[day]));
+    if (lacking.length === dates.length) {
+      const period = `${dates[0]} to ${dates.at(-1)}`;
+      throw new InputError(`The index has no value from ${period}. Load one that covers the prices.`);
+    }
+    if (lacking.length) log.warn(`The index lacks ${count(lacking.length, 'day')}: ${someOf(lacking, 3)}.`);
+  }
+  onProgress?.(1);
+  return { market, report: makeReport(market, log, panel.duplicates) };
+}
+
+function takeIndex(index: InputFile | string, panel: Panel) {
+  const { symbols } = panel;
+  if (typeof index === 'object' && symbols.length > 1)
+    throw new InputError(`${index.name}: an index is one series, but this has ${someOf(symbols)}. Keep one.`);
+  const name = typeof index === 'string' ? index : symbols[0];
+  const on = panel.take(name);
+  if (!on) throw new InputError(`The index ${quote(name)} is not among the symbols: ${someOf(symbols)}.`);
+  return { name, on };
+}
+
+function isZero(values: Float64Array): Uint8Array {
+  const mask = new Uint8Array(values.length);
+  for (let at = values.indexOf(0); at >= 0; at = values.indexOf(0, at + 1)) mask[at] = 1;
+  return mask;
 }
 
 function checkDates({ from, to, membersOn }: ReadOptions): void {
@@ -91,6 +112,6 @@ function checkDates({ from, to, membersOn }: ReadOptions): void {
 
 /** The one file or folder that was given, or else the first file and how many more. */
 function nameOf(files: InputFile[]): string {
-  const [first, ...others] = new Set(files.map((file) => file.name.split('/')[0]));
+  const [first, ...others] = new Set(files.map((file) => printable(file.name).split('/')[0]));
   return others.length ? `${stem(first)} and ${others.length} more` : stem(first);
 }

@@ -1,6 +1,6 @@
 import { quote } from '../../common/words.ts';
 import type { DecimalMark } from './options.ts';
-import { type Place } from './problems.ts';
+import type { FileContext } from './context.ts';
 import { textOf, type Row } from './rows.ts';
 
 const MISSING = /^(|[-–—.?]+|n\.?\/?a\.?|n\/d|nan|nat|null|none|nil|<na>|\\n|[+-]?inf(inity)?|#[^#]+)$/i;
@@ -51,7 +51,7 @@ export function findDecimalMark(rows: Row[], columns: number[]): DecimalMark | u
 /** Reads the numbers of one file, which must all use one decimal mark. */
 export class NumberReader {
   constructor(
-    private readonly place: Place,
+    private readonly file: FileContext,
     private readonly delimiter: string,
     private mark: DecimalMark | undefined,
   ) {}
@@ -74,6 +74,11 @@ export class NumberReader {
     return magnitude ? Math.round(value * magnitude) : value;
   }
 
+  isZero(cell = ''): boolean {
+    // Most volumes show by their first character that they are not.
+    return !(cell[0] > '0' && cell[0] <= '9') && this.readLoosely(cell) === 0;
+  }
+
   /** The usual cases, which skip the patterns. A leading zero does not, as `+` would accept 0x1F. */
   private readPlain(cell: string): number | undefined {
     let plain = NaN;
@@ -89,7 +94,7 @@ export class NumberReader {
       this.mark ??= marks.length === 1 ? marks[0] : this.settle(digits, line);
       if (!marks.includes(this.mark)) {
         const problem = `${quote(cell)} has a decimal ${marks[0]}, but other numbers have a decimal ${this.mark}.`;
-        this.place.refuse(`${problem} Write them all one way.`, line);
+        this.file.refuse(`${problem} Write them all one way.`, line);
       }
     }
     return sign * valueOf(digits, this.mark);
@@ -100,8 +105,8 @@ export class NumberReader {
     if (this.delimiter === ',' && digits.includes('.')) return 'point';
     const [whole, fraction] = [digits.replace(/[.,]/, ''), digits.replace(',', '.')];
     const [point, comma] = digits.includes('.') ? [fraction, whole] : [whole, fraction];
-    const text = `the numbers are ambiguous: ${quote(digits)} on line ${line} is ${fraction} or ${whole}.`;
-    return this.place.ask('decimal', text, '--decimal point or --decimal comma', [
+    const text = `the numbers are ambiguous: ${quote(digits)} on line ${line} is ${point} with a decimal point, or ${comma} with a decimal comma.`;
+    return this.file.ask('decimal', text, [
       { label: `Decimal point: ${point}`, options: { decimal: 'point' } },
       { label: `Decimal comma: ${comma}`, options: { decimal: 'comma' } },
     ]);

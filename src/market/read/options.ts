@@ -4,16 +4,14 @@ export type InputFile = Blob & { readonly name: string };
 export type DateOrder = 'dmy' | 'mdy' | 'ymd';
 export type DecimalMark = 'point' | 'comma';
 
-/** How a file spells things. Each setting decides only what the file itself leaves open. */
-export interface Spelling {
+/** What a file may leave open. Columns go by their heading, or by their number from 1. */
+export interface FileOptions {
   dateOrder?: DateOrder;
   decimal?: DecimalMark;
   /** A WHATWG label, for text without a byte-order mark. UTF-8 by default. */
   encoding?: string;
-}
-
-/** Columns go by their heading, or by their number from 1. */
-export interface TableOptions extends Spelling {
+  /** Whether a time late in the day is that trading day, or the next one's midnight written in UTC. */
+  lateStamps?: 'same-day' | 'next-day';
   dateColumn?: string;
   symbolColumn?: string;
   /** Taken as it stands: no adjustment factor is applied to it. */
@@ -22,8 +20,12 @@ export interface TableOptions extends Spelling {
   wide?: boolean;
   /** A table with no known heading for symbols is one stock, whatever its other columns hold. */
   oneStock?: boolean;
-  /** Whether a stamp late in the day is that trading day, or the next one's midnight written in UTC. */
-  lateStamps?: 'same-day' | 'next-day';
+}
+
+/** Each of the `FileOptions` settles the files that leave its question open. If none does, it applies to all. */
+export interface ReadOptions extends FileOptions {
+  /** Options for single files, by the path that messages give, such as `prices/AAA.csv`. */
+  answers?: Record<string, FileOptions>;
   /** Also read opens, highs, lows, volumes and VWAPs, which take several times the memory of the closes. */
   bars?: boolean;
   /** Keep only these symbols. */
@@ -32,9 +34,6 @@ export interface TableOptions extends Spelling {
   /** The first and last dates to keep, as YYYY-MM-DD. */
   from?: string;
   to?: string;
-}
-
-export interface ReadOptions extends TableOptions {
   /** Qlib: the list in `instruments/` to load. */
   universe?: string;
   /** Qlib: load the universe's members on this date, rather than all who ever belong. */
@@ -45,12 +44,15 @@ export interface ReadOptions extends TableOptions {
   index?: InputFile | string;
 }
 
-/** Whether the stock filters let a symbol through. */
-export function stockFilter({ stocks, exclude }: TableOptions): (symbol: string) => boolean {
+/** Whether the stock filters let a symbol through. Every symbol that is asked about is added to `seen`. */
+export function stockFilter({ stocks, exclude }: ReadOptions, seen: Set<string>): (symbol: string) => boolean {
   const [kept, dropped] = [stocks && new Set(stocks), new Set(exclude)];
-  return (symbol) => (kept?.has(symbol) ?? true) && !dropped.has(symbol);
+  return (symbol) => {
+    seen.add(symbol);
+    return (kept?.has(symbol) ?? true) && !dropped.has(symbol);
+  };
 }
 
-export function inDateRange(date: string, { from, to }: TableOptions): boolean {
+export function inDateRange(date: string, { from, to }: ReadOptions): boolean {
   return !(from && date < from) && !(to && date > to);
 }

@@ -4,6 +4,9 @@ import type { Bars } from './bars.ts';
 import { BAR_FIELDS, type BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
 
+/** By symbol, the first and last dates of each period. */
+export type Memberships = Map<string, { from: string; to: string }[]>;
+
 const NONE = new Float64Array(0);
 
 /** Whether two values are one number written twice, perhaps once in single precision. */
@@ -11,7 +14,7 @@ export function agree(a: number, b: number): boolean {
   return Math.abs(a - b) <= 2e-7 * Math.abs(a);
 }
 
-/** A copy with room for at least `length` values. New places hold NaN. */
+/** A copy with room for at least `length` values. New slots hold NaN. */
 export function grown(values: Float64Array, length: number): Float64Array {
   const copy = new Float64Array(Math.max(length, 32, Math.ceil(1.5 * values.length))).fill(NaN, values.length);
   copy.set(values);
@@ -32,19 +35,17 @@ export function conflict(symbol: string, date: string, first: number, second: nu
 export class Panel {
   /** How many values came again and were the same. */
   duplicates = 0;
-  /** The most stocks and days met so far, here or in the file being read. */
-  readonly extent = { stocks: 0, days: 0 };
+  /** Whether any row is marked as simulated. */
+  simulated = false;
+  /** Every symbol in the files, whether or not the filters keep it. */
+  readonly seen = new Set<string>();
+  /** Qlib: each stock's periods in the universe. */
+  memberships?: Memberships;
   private readonly days = new Map<string, number>();
   private readonly stocks = new Map<string, { values: Float64Array; bars: Bars; files: string[] }>();
 
   get isEmpty(): boolean {
     return this.stocks.size === 0;
-  }
-
-  /** Notes that there will be at least so many stocks and days, and refuses if that is too many. */
-  expect(stocks: number, days: number): void {
-    const { extent } = this;
-    checkGrid((extent.stocks = Math.max(extent.stocks, stocks)), (extent.days = Math.max(extent.days, days)));
   }
 
   /** For each stock of one file, takes values that line up with these dates. A date left undefined is dropped. */
@@ -68,7 +69,8 @@ export class Panel {
         else {
           const files = [...stock.files.slice(-3), file].join(' and ');
           const problem = conflict(symbol, dates[slot]!, known, value);
-          throw new InputError(`${files}: ${problem}. They may have been adjusted at different times: load only one.`);
+          const remedy = stock.files.length ? 'They may have been adjusted at different times: load only one' : 'Remove one of the rows';
+          throw new InputError(`${files}: ${problem}. ${remedy}.`);
         }
       }
       if (!stock.values.length) return;
@@ -81,7 +83,7 @@ export class Panel {
       }
       stock.files.push(file);
       this.stocks.set(symbol, stock);
-      this.expect(this.stocks.size, this.days.size);
+      checkGrid(this.stocks.size, this.days.size);
     };
   }
 

@@ -1,13 +1,14 @@
 import { InputError } from '../../common/errors.ts';
 import { quote, someOf } from '../../common/words.ts';
+import type { Market } from '../market.ts';
 import { plausible, type Bars } from './bars.ts';
 import { collect, type Bytes } from './bytes.ts';
 import { BAR_FIELDS } from './headings.ts';
 import { inDateRange, stockFilter, type ReadOptions } from './options.ts';
-import type { Panel } from './panel.ts';
-import { Place } from './problems.ts';
+import type { Memberships, Panel } from './panel.ts';
+import { FileContext } from './context.ts';
 import type { Log } from './report.ts';
-import type { Source } from './sources.ts';
+import type { UnpackedFile } from './sources.ts';
 import { isIsoDate } from './stamp.ts';
 
 const CALENDAR = /(^|\/)calendars\/day\.txt$/;
@@ -25,7 +26,7 @@ interface Part {
 
 /** Whether a path is one of the many parts of a Qlib folder that need not be opened. */
 export function isUnusedQlibPart(path: string, { bars }: { bars?: boolean } = {}): boolean {
-  const fields = bars ? ['close', ...BAR_FIELDS] : ['close'];
+  const fields = bars ? ['close', ...BAR_FIELDS] : ['close', 'volume'];
   return ANY_PART.test(path) && !CALENDAR.test(path) && !fields.includes(FEATURE.exec(path)?.[2] ?? '');
 }
 
@@ -37,7 +38,7 @@ export class QlibFolder {
   private readonly features = new Map<string, Map<string, Part>>();
 
   /** Keeps a file if it is a part, and says whether it was. */
-  async take({ path, bytes }: Source): Promise<boolean> {
+  async take({ path, bytes }: UnpackedFile): Promise<boolean> {
     const universe = UNIVERSE.exec(path)?.[1];
     const [, symbol, field] = FEATURE.exec(path) ?? [];
     if (!universe && !symbol && !CALENDAR.test(path)) return false;
@@ -47,7 +48,7 @@ export class QlibFolder {
     const part = { path, bytes: (await collect(bytes.until())).slice() };
     if (symbol) this.features.set(field, (this.features.get(field) ?? new Map()).set(symbol.toUpperCase(), part));
     else if (universe) this.universes.set(universe, part);
-    else if (this.calendar) new Place(path).refuse('this is a second Qlib folder. Load one at a time.');
+    else if (this.calendar) new FileContext(path).refuse('this is a second Qlib folder. Load one at a time.');
     else this.calendar = part;
     return true;
   }
@@ -65,59 +66,66 @@ export class QlibFolder {
       name,
       dates.map((date) => (inDateRange(date, options) ? date : undefined)),
     );
-    const members = this.members(new Place(name), options, log);
-    const isWanted = stockFilter(options);
+    const members = (panel.memberships = this.memberships(new FileContext(name), options));
+    const isWanted = stockFilter(options, panel.seen);
     const indices = [];
     for (const [symbol, part] of closes) {
       if (!isWanted(symbol) || (members && !members.has(symbol) && symbol !== options.index)) continue;
       if (INDEX.test(symbol) && symbol !== options.index && !options.stocks) indices.push(symbol);
-      else add(symbol, readCloses(part, dates), this.barsOf(symbol, dates.length));
+      else add(symbol, readCloses(part, dates), this.barsOf(symbol, dates.length, options));
     }
     if (indices.length) log.warn(`Left out as indices: ${someOf(indices)}.`);
     log.files.push({ name, shape: 'qlib', source: 'close' });
   }
 
-  /** A broken file leaves its field missing. */
-  private barsOf(symbol: string, days: number): Bars {
+  /** A broken file leaves its field missing. Unless bars are asked for, only the volumes of zero are kept. */
+  private barsOf(symbol: string, days: number, options: ReadOptions): Bars {
     const bars: Bars = {};
     for (const field of BAR_FIELDS) {
       const part = this.features.get(field)?.get(symbol);
       const values = part && readFeature(part.bytes, days);
-      if (values instanceof Float64Array) bars[field] = values.map((value) => plausible(field, value));
+      if (values instanceof Float64Array) bars[field] = values.map((value) => (options.bars || !value ? plausible(field, value) : NaN));
     }
     return bars;
   }
 
   /** Undefined for every stock. */
-  private members(place: Place, options: ReadOptions, log: Log): Set<string> | undefined {
+  private memberships(file: FileContext, options: ReadOptions): Memberships | undefined {
     const names = [...this.universes.keys()].sort();
     const name = options.universe ?? (options.stocks ? undefined : names.length === 1 ? names[0] : undefined);
     if (name === undefined && (options.stocks || !names.length)) return;
     const list = this.universes.get(name ?? '');
     if (!list) {
       const text = `${name ? `there is no universe ${quote(name)}` : 'there are several universes'}: it has ${names.join(', ') || 'none'}.`;
-      if (!names.length) place.refuse(text);
-      return place.ask(
+      if (!names.length) file.refuse(text);
+      return file.ask(
         'universe',
         text,
-        '--universe NAME',
         names.map((universe) => ({ label: universe, options: { universe } })),
       );
     }
     const { membersOn } = options;
-    if (!membersOn && name !== 'all') {
-      log.warn(
-        `Every stock that is ever in ${name} is loaded, which uses later knowledge. Set --members-on to the last training day.`,
-      );
-    }
     const [from, to] = [membersOn ?? options.from ?? '', membersOn ?? options.to ?? '9'];
-    const spells = linesOf(list.bytes).map((line) => line.split('\t'));
-    return new Set(
-      spells
-        .filter(([, first = '', last = '']) => first.slice(0, 10) <= to && last >= from)
-        .map(([symbol]) => symbol.toUpperCase()),
-    );
+    const periods: Memberships = new Map();
+    for (const line of linesOf(list.bytes)) {
+      const [symbol, first = '', last = ''] = line.toUpperCase().split('\t');
+      periods.set(symbol, [...(periods.get(symbol) ?? []), { from: first.slice(0, 10), to: last.slice(0, 10) }]);
+    }
+    return new Map([...periods].filter(([, own]) => own.some((period) => period.from <= to && period.to >= from)));
   }
+}
+
+/** [T, N]: 1 on the days when a stock is in the universe. Undefined if every price is on such a day. */
+export function membersOf({ dates, symbols, closes }: Market, memberships?: Memberships): Uint8Array | undefined {
+  if (!memberships) return;
+  const members = new Uint8Array(closes.length);
+  symbols.forEach((symbol, stock) => {
+    // A stock from a table beside the folder is always a member.
+    for (const period of memberships.get(symbol) ?? [{}]) {
+      dates.forEach((date, day) => inDateRange(date, period) && (members[day * symbols.length + stock] = 1));
+    }
+  });
+  return closes.some((close, at) => close > 0 && !members[at]) ? members : undefined;
 }
 
 function linesOf(bytes: Bytes): string[] {
@@ -128,12 +136,12 @@ function readCalendar(path: string, bytes: Bytes): string[] {
   const dates = linesOf(bytes).map((line) => line.replace(/ 00:00:00$/, ''));
   const bad = dates.findIndex((date, day) => !isIsoDate(date) || date <= dates[day - 1]);
   if (bad >= 0)
-    new Place(path).refuse(`${quote(dates[bad])} is not a YYYY-MM-DD date later than the one before.`, bad + 1);
+    new FileContext(path).refuse(`${quote(dates[bad])} is not a YYYY-MM-DD date later than the one before.`, bad + 1);
   return dates;
 }
 
 function readCloses({ path, bytes }: Part, dates: string[]): Float64Array {
-  const refuse = (problem: string) => new Place(path).refuse(`${problem}. Download or dump the Qlib folder again.`);
+  const refuse = (problem: string) => new FileContext(path).refuse(`${problem}. Download or dump the Qlib folder again.`);
   const closes = readFeature(bytes, dates.length);
   if (typeof closes === 'string') return refuse(closes);
   const negative = closes.findIndex((close) => close < 0);

@@ -1,5 +1,6 @@
 import { count, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
+import { printable } from './context.ts';
 import { weekday } from './dates.ts';
 import { DAY_MS } from './stamp.ts';
 
@@ -91,7 +92,7 @@ export function makeReport(market: Market, log: Log, duplicates: number): ReadRe
     duplicates,
     skipped,
     ...found,
-    warnings,
+    warnings: warnings.map(printable),
   };
 }
 

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { unguard } from '../../common/csv.ts';
 import { count } from '../../common/words.ts';
 import { LIMITS } from './limits.ts';
-import { NoTable, type Place } from './problems.ts';
+import { NoTable, type FileContext } from './context.ts';
 import { withNewlines } from './text.ts';
 
 export type Row = string[];
@@ -18,7 +18,7 @@ export interface Block {
 const SAMPLE_LINES = 200;
 const PREVIEW = { rows: 10, columns: 12 };
 
-export async function* readRows(texts: AsyncIterable<string>, place: Place): AsyncGenerator<Block> {
+export async function* readRows(texts: AsyncIterable<string>, file: FileContext): AsyncGenerator<Block> {
   let pending = '';
   let line = 1;
   let delimiter: string | undefined;
@@ -32,10 +32,10 @@ export async function* readRows(texts: AsyncIterable<string>, place: Place): Asy
     const broken = errors.find((error) => error.row! < data.length);
     if (broken) {
       const rowsBefore = onePerLine(data.slice(0, broken.row)).length;
-      place.refuse('a quotation mark is not closed, or has text after it. Correct that line.', line + rowsBefore);
+      file.refuse('a quotation mark is not closed, or has text after it. Correct that line.', line + rowsBefore);
     }
     const block = { line, rows: pending.includes('"') ? onePerLine(data) : data, delimiter };
-    if (line === 1) place.preview = previewOf(block.rows);
+    if (line === 1) file.preview = previewOf(block.rows);
     pending = pending.slice(meta.cursor);
     line += block.rows.length;
     return block;
@@ -50,11 +50,11 @@ export async function* readRows(texts: AsyncIterable<string>, place: Place): Asy
     }
     if (pending.length > LIMITS.lineCharacters) {
       const limit = count(LIMITS.lineCharacters, 'character');
-      place.refuse(`this row is over the limit of ${limit}. Look for a quotation mark that is not closed.`, line);
+      file.refuse(`this row is over the limit of ${limit}. Look for a quotation mark that is not closed.`, line);
     }
   }
   if (line === 1 && !pending.trim())
-    throw new NoTable(`${place.file}: the file is empty. Download or export it again.`);
+    throw new NoTable(`${file.path}: the file is empty. Download or export it again.`);
   yield parse(true);
 }
 

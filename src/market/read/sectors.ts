@@ -1,19 +1,24 @@
 import { quote } from '../../common/words.ts';
+import type { ByteReader } from './bytes.ts';
+import type { FileContext } from './context.ts';
+import type { WithOptions } from './files.ts';
 import { columnsFor } from './headings.ts';
 import { isMissing } from './numbers.ts';
 import type { InputFile } from './options.ts';
-import { Place } from './problems.ts';
 import { readRows, textOf } from './rows.ts';
 import { unpack } from './sources.ts';
 import { readText } from './text.ts';
 
 /** Sectors by symbol, from a table with those two columns among any others. */
-export async function readSectors(file: InputFile, encoding?: string): Promise<Map<string, string>> {
+export async function readSectors(table: InputFile, withOptions: WithOptions): Promise<Map<string, string>> {
   const sectors = new Map<string, string>();
-  for await (const source of unpack([file])) {
-    const place = new Place(source.path);
+  for await (const { path, bytes } of unpack([table])) await withOptions(path, (file) => readInto(sectors, bytes, file));
+  return sectors;
+}
+
+async function readInto(sectors: Map<string, string>, bytes: ByteReader, file: FileContext): Promise<void> {
     let columns: number[] | undefined;
-    for await (const { rows, line } of readRows(readText(source, place, encoding), place)) {
+    for await (const { rows, line } of readRows(readText(bytes, file), file)) {
       for (const [index, row] of rows.entries()) {
         if (!columns) {
           const found = [columnsFor(row, 'symbol')[0], columnsFor(row, 'sector')[0]];
@@ -24,12 +29,10 @@ export async function readSectors(file: InputFile, encoding?: string): Promise<M
         if (!symbol || isMissing(sector)) continue;
         const known = sectors.get(symbol) ?? sector;
         if (known !== sector) {
-          place.refuse(`${quote(symbol)} is in both ${quote(known)} and ${quote(sector)}. Keep one row.`, line + index);
+          file.refuse(`${quote(symbol)} is in both ${quote(known)} and ${quote(sector)}. Keep one row.`, line + index);
         }
         sectors.set(symbol, sector);
       }
-      if (!columns) place.refuse('a sector table needs columns headed symbol and sector.');
+      if (!columns) file.refuse('a sector table needs columns headed symbol and sector.');
     }
-  }
-  return sectors;
 }

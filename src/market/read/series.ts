@@ -3,10 +3,13 @@ import type { Bars } from './bars.ts';
 import { INTRADAY, type DateColumn } from './dates.ts';
 import type { BarField } from './headings.ts';
 import { checkGrid } from './limits.ts';
-import { inDateRange, stockFilter, type TableOptions } from './options.ts';
-import { agree, conflict, grown, roomIn, type Panel } from './panel.ts';
-import { type Place } from './problems.ts';
+import { inDateRange, stockFilter } from './options.ts';
+import { agree, grown, roomIn, type Panel } from './panel.ts';
+import type { FileContext } from './context.ts';
 import { detached, textOf } from './rows.ts';
+
+/** In minutes. When the clocks change, two of an exchange's midnights can fall on one date in UTC. */
+const SHORTEST_DAY = 23 * 60;
 
 /** One stock's values, by the slots of the file's DateColumn. */
 export interface Series {
@@ -20,23 +23,18 @@ export class FileSeries {
   private readonly bySymbol = new Map<string, Series>();
   private readonly byCell = new Map<string, Series | null>();
   private readonly isWanted: (symbol: string) => boolean;
-  private duplicates = 0;
 
   constructor(
     private readonly dates: DateColumn,
-    private readonly place: Place,
-    private readonly options: TableOptions,
+    private readonly file: FileContext,
+    private readonly panel: Panel,
   ) {
-    this.isWanted = stockFilter(options);
-  }
-
-  get count(): number {
-    return this.bySymbol.size;
+    this.isWanted = stockFilter(file.options, panel.seen);
   }
 
   /** Null for a stock that is filtered out. */
   of(symbol: string): Series | null {
-    if (!this.isWanted(symbol)) return null;
+    if (!this.isWanted(detached(symbol))) return null;
     if (!this.bySymbol.has(symbol)) {
       const series = { symbol: detached(symbol), values: new Float64Array(0), bars: {} };
       checkGrid(this.bySymbol.set(series.symbol, series).size, 0);
@@ -59,7 +57,7 @@ export class FileSeries {
     }
     const known = series.values[slot];
     if (Number.isNaN(known)) series.values[slot] = value;
-    else if (agree(known, value)) this.duplicates++;
+    else if (agree(known, value)) this.panel.duplicates++;
     else return false;
     return true;
   }
@@ -68,33 +66,31 @@ export class FileSeries {
     if (!Number.isNaN(value)) roomIn(bars, field, values.length)[slot] = value;
   }
 
-  /** Hands everything over, given each slot's trading day, and frees each stock as it goes. */
-  moveTo(panel: Panel, days: string[], warn: (warning: string) => void): void {
+  /** Settles the dates and hands everything to the panel, freeing each stock as it goes. */
+  moveToPanel(warn: (warning: string) => void): void {
+    if (this.dates.kept.length > this.dates.dayCount) for (const series of this.bySymbol.values()) this.checkDaily(series);
+    const days = this.dates.resolve(warn);
     const empty = [...this.bySymbol.values()].filter(({ symbol, values }) => symbol && !values.length);
-    const { from, to } = this.options;
+    const { from, to } = this.file.options;
     if (empty.length && !from && !to) warn(`no prices for ${someOf(empty.map(({ symbol }) => symbol))}.`);
-    const isShared = new Set(days).size < days.length;
-    const keptDays = days.map((day) => (inDateRange(day, this.options) ? day : undefined));
-    const add = panel.adder(this.place.file, keptDays);
+    const keptDays = days.map((day) => (inDateRange(day, this.file.options) ? day : undefined));
+    const add = this.panel.adder(this.file.path, keptDays);
     for (const series of this.bySymbol.values()) {
-      if (isShared) this.checkOneADay(series, days);
       add(series.symbol, series.values, series.bars);
       [series.values, series.bars] = [new Float64Array(0), {}];
     }
-    panel.duplicates += this.duplicates;
   }
 
-  /** Several stamps on one day are fine for stocks on different exchanges, but not for one stock. */
-  private checkOneADay({ symbol, values }: Series, days: string[]): void {
+  /** Several times on one date are fine for stocks on different exchanges, but not for one stock. */
+  private checkDaily({ values }: Series): void {
     const { kept, lines } = this.dates;
     const slots = new Map<string, number>();
-    days.forEach((day, slot) => {
+    kept.forEach((stamp, slot) => {
       if (!(values[slot] >= 0)) return;
-      const earlier = slots.get(day) ?? slot;
-      slots.set(day, earlier);
-      if (agree(values[earlier], values[slot])) return;
-      if (kept[earlier].minutes !== kept[slot].minutes) this.place.refuse(INTRADAY, lines.get(kept[slot]));
-      this.place.refuse(`${conflict(symbol, day, values[earlier], values[slot])}. Remove one of the rows.`);
+      const earlier = slots.get(stamp.candidates[0]) ?? slot;
+      slots.set(stamp.candidates[0], slot);
+      const minutes = Math.abs(stamp.minutes - kept[earlier].minutes);
+      if (minutes && minutes < SHORTEST_DAY && !agree(values[earlier], values[slot])) this.file.refuse(INTRADAY, lines.get(stamp));
     });
   }
 }

@@ -1,44 +1,28 @@
 import { chunks as batches, sum } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
-import { ByteReader, chunksOf, collect, gunzip, type Bytes, type Chunks } from './bytes.ts';
+import { gunzip, isGzip, isTar, isZip, SIGNATURE_BYTES, tarEntries, zipEntries, type ArchiveEntry } from './archives.ts';
+import { ByteReader, chunksOf, collect, type Bytes, type Chunks } from './bytes.ts';
 import { checkBytes } from './limits.ts';
 import type { InputFile } from './options.ts';
-import { isTar, TAR_BLOCK, tarEntries } from './tar.ts';
-import { listZip } from './zip.ts';
 
-/** One unpacked file. It can be read only until the next is asked for. */
-export interface Source {
+/** It can be read only until the next is asked for. */
+export interface UnpackedFile {
   /** An archive counts as a folder: `prices.zip/AAA.csv`. */
   path: string;
   bytes: ByteReader;
 }
 
-export interface Progress {
-  fraction: number;
-  /** Unpacked so far. */
-  bytes: number;
-}
+export type OnProgress = (fraction: number) => void;
 
-interface Watcher {
-  ignore?(path: string): boolean;
-  /** Gets the files that are not empty, as far as they are known without unpacking. */
-  onList?(paths: string[]): void;
-  /** Called at each percent. The reading waits for it. */
-  onProgress?(progress: Progress): Promise<void>;
-}
-
-interface Part {
-  path: string;
-  /** Of what `read` gives. */
-  size: number;
-  read(): Chunks;
+/** A file that was given, or an entry of a zip. */
+interface Part extends ArchiveEntry {
   /** A gzip file is read as it is, since the size that it states for its contents may be wrong. */
-  gzipStates?: number;
+  statedSize?: number;
   /** A workbook is a zip too, but is left whole, to be refused as what it is. */
   isWorkbook?: boolean;
 }
 
-const CLUTTER = /\/(\.[^/.]|__MACOSX\/|~\$|Thumbs\.db$|desktop\.ini$)/i;
+const SYSTEM_FILE = /\/(\.[^/.]|__MACOSX\/|~\$|Thumbs\.db$|desktop\.ini$)/i;
 const PLAIN = /\.(csv|tsv|txt|bin)$/i;
 const WORKBOOK_PART = /^(\[Content_Types\]\.xml|META-INF\/manifest\.xml|Index\/Document\.iwa)$/;
 /** Looking at one file after another would be nearly all waiting. */
@@ -46,15 +30,13 @@ export const FILES_AT_ONCE = 64;
 const DEEPEST_NESTING = 4;
 const DEFLATE_BEST_RATIO = 1032;
 
-const isZip = (head: Bytes) => head[0] === 0x50 && head[1] === 0x4b && (head[2] === 3 || head[2] === 5);
-const isGzip = (head: Bytes) => head[0] === 0x1f && head[1] === 0x8b;
-
 /** Every file among those given and inside their archives, but for the paths that `ignore` picks. */
 export async function* unpack(
   files: InputFile[],
-  { ignore, onList, onProgress }: Watcher = {},
-): AsyncGenerator<Source> {
-  const wanted = (path: string) => !CLUTTER.test(path) && !ignore?.(path);
+  ignore?: (path: string) => boolean,
+ onProgress?: OnProgress,
+): AsyncGenerator<UnpackedFile> {
+  const wanted = (path: string) => !SYSTEM_FILE.test(path) && !ignore?.(path);
   const chosen = files.filter((file) => wanted(file.name));
   checkBytes(sum(chosen.map((file) => file.size)));
   const parts: Part[] = [];
@@ -65,41 +47,40 @@ export async function* unpack(
     for (const part of (await Promise.all(batch.map(look))).flat()) if (wanted(part.path)) parts.push(part);
   }
   checkBytes(
-    sum(parts.map((part) => part.gzipStates ?? part.size)),
+    sum(parts.map((part) => part.statedSize ?? part.size)),
     chosen.some((file) => /gz$/i.test(file.name)) ? ', or a .gz file is cut off' : '',
   );
-  onList?.(parts.filter((part) => part.size).map((part) => part.path));
 
   const total = sum(parts.map((part) => part.size));
   let [taken, unpacked, reported] = [0, 0, 0];
-  async function* tracked(chunks: Chunks): AsyncGenerator<Bytes> {
+  async function* withProgress(chunks: Chunks): AsyncGenerator<Bytes> {
     for await (const chunk of chunks) {
       const percent = Math.min(99, Math.floor((100 * (taken += chunk.length)) / total));
-      if (percent > reported) await onProgress?.({ fraction: (reported = percent) / 100, bytes: unpacked });
+      if (percent > reported) onProgress?.((reported = percent) / 100);
       yield chunk;
     }
   }
 
-  async function* metered(chunks: Chunks): AsyncGenerator<Bytes> {
+  async function* withinLimit(chunks: Chunks): AsyncGenerator<Bytes> {
     for await (const chunk of chunks) {
       checkBytes((unpacked += chunk.length));
       yield chunk;
     }
   }
 
-  async function* open(path: string, chunks: Chunks, depth: number): AsyncGenerator<Source> {
+  async function* open(path: string, chunks: Chunks, depth: number): AsyncGenerator<UnpackedFile> {
     if (!wanted(path)) return;
     if (depth > DEEPEST_NESTING) throw new InputError(`${path}: archives are nested too deeply. Unpack them first.`);
     const bytes = new ByteReader(chunks);
     try {
-      const head = await bytes.peek(TAR_BLOCK);
+      const head = await bytes.peek(SIGNATURE_BYTES);
       if (isGzip(head)) {
-        yield* open(path.replace(/\.gz$/i, ''), metered(gunzip(path, bytes.until())), depth + 1);
+        yield* open(path.replace(/\.gz$/i, ''), withinLimit(gunzip(path, bytes.until())), depth + 1);
       } else if (isZip(head)) {
         const inner = await partsOf(new File([await collect(bytes.until())], path));
         yield* openParts(inner, depth + 1);
       } else if (isTar(head)) {
-        for await (const entry of tarEntries(path, bytes)) yield* open(`${path}/${entry.path}`, entry.data, depth + 1);
+        for await (const entry of tarEntries(path, bytes.until())) yield* open(`${path}/${entry.path}`, entry.read(), depth + 1);
       } else {
         yield { path, bytes };
       }
@@ -108,11 +89,11 @@ export async function* unpack(
     }
   }
 
-  async function* openParts(some: Part[], depth: number): AsyncGenerator<Source> {
-    for (const { path, read, isWorkbook, gzipStates } of some) {
-      const chunks = depth ? read() : tracked(read());
+  async function* openParts(some: Part[], depth: number): AsyncGenerator<UnpackedFile> {
+    for (const { path, read, isWorkbook, statedSize } of some) {
+      const chunks = depth ? read() : withProgress(read());
       if (isWorkbook) yield { path, bytes: new ByteReader(chunks) };
-      else yield* open(path, gzipStates === undefined ? metered(chunks) : chunks, depth);
+      else yield* open(path, statedSize === undefined ? withinLimit(chunks) : chunks, depth);
     }
   }
 
@@ -127,13 +108,13 @@ function whole(file: InputFile): Part {
 async function partsOf(file: InputFile): Promise<Part[]> {
   const head = new Uint8Array(await file.slice(0, 4).arrayBuffer());
   if (isGzip(head) && file.size > 4) {
-    // The last four bytes hold the size modulo 4 GB, unless the file is cut off; `metered` has the last word.
+    // The last four bytes hold the size modulo 4 GB, unless the file is cut off, so the bytes are counted too.
     const stated = new DataView(await file.slice(file.size - 4).arrayBuffer()).getUint32(0, true);
-    const gzipStates = stated <= file.size * DEFLATE_BEST_RATIO ? stated : file.size;
-    return [{ ...whole(file), gzipStates }];
+    const statedSize = stated <= file.size * DEFLATE_BEST_RATIO ? stated : file.size;
+    return [{ ...whole(file), statedSize }];
   }
   if (!isZip(head)) return [whole(file)];
-  const entries = await listZip(file);
+  const entries = await zipEntries(file);
   if (entries.some((entry) => WORKBOOK_PART.test(entry.path))) {
     return [{ ...whole(file), isWorkbook: true }];
   }

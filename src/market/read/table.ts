@@ -1,38 +1,47 @@
 import { count, quote, someOf } from '../../common/words.ts';
-import { readBar } from './bars.ts';
+import { SIMULATED } from '../export.ts';
+import { findBarColumns, readBar, type BarColumns } from './bars.ts';
+import type { ByteReader } from './bytes.ts';
 import { Columns, type Quantity } from './columns.ts';
+import type { FileContext } from './context.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
-import { marksHalt, normalise, roleOf } from './headings.ts';
-import { Labels } from './labels.ts';
+import { marksHalt, normalise, roleOf, SHARE_SERIES } from './headings.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
-import type { TableOptions } from './options.ts';
 import { conflict, type Panel } from './panel.ts';
-import { Place } from './problems.ts';
 import type { Log } from './report.ts';
 import { isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
 import { FileSeries, type Series } from './series.ts';
-import type { Source } from './sources.ts';
 import { readText } from './text.ts';
-import type { ValueColumn } from './wide.ts';
+import { AdjustedCandidate, SymbolCandidate } from './unknown-columns.ts';
 
 /** Streams one table into the panel. */
-export async function readTable(source: Source, quantity: Quantity, options: TableOptions, panel: Panel, log: Log) {
-  const place = new Place(source.path);
+export async function readTable(bytes: ByteReader, file: FileContext, quantity: Quantity, panel: Panel, log: Log) {
   let table: Table | undefined;
-  for await (const block of readRows(readText(source, place, options.encoding), place)) {
-    table ??= new Table(block, new Columns(findHead(block.rows, place, options), quantity, place, options), log);
-    table.read(block, panel);
+  for await (const block of readRows(readText(bytes, file), file)) {
+    table ??= new Table(block, new Columns(findHead(block.rows, file), quantity, file), panel, log);
+    table.read(block);
   }
-  table!.finish(panel);
+  table!.finish();
+}
+
+/** A column of closes, and what is read along with it. */
+interface Closes {
+  column: number;
+  /** Null in a long table, and for a stock that is filtered out. */
+  series: Series | null;
+  bars?: BarColumns;
+  /** The column of volumes, where only the zeros are wanted. */
+  volume?: number;
+  adjusted: AdjustedCandidate[];
 }
 
 /** More prices without a readable date than both of these are a spelling that is not known here, rather than slips. */
 const MOST_UNDATED = { rows: 10, share: 0.05 };
 
 class Table {
-  private readonly place: Place;
+  private readonly file: FileContext;
   private readonly layout: Layout;
   private readonly firstLine: number;
   /** How many cells a whole row has. */
@@ -40,102 +49,118 @@ class Table {
   private readonly dates: DateColumn;
   private readonly numbers: NumberReader;
   private readonly series: FileSeries;
-  /** One per column of values, unless the table is long. */
-  private readonly seriesByColumn: (Series | null)[];
-  private readonly labels: Labels[];
+  /** By the column of their dates. */
+  private readonly closes: [number, Closes[]][];
+  private readonly symbolCandidates: SymbolCandidate[];
   private rows = 0;
   private undated?: { rows: number; cell: string; line: number };
 
   constructor(
     block: Block,
     private readonly columns: Columns,
+    private readonly panel: Panel,
     private readonly log: Log,
   ) {
-    const { head, place, options } = columns;
-    const { shape, values, symbol } = (this.layout = findLayout(columns));
-    this.place = place;
+    const { head, file, options } = columns;
+    const { shape, values, fields, symbol, divisor, multiplier } = (this.layout = findLayout(columns));
+    this.file = file;
     // Rows between the header and the first good date are data too, and are reported as skipped.
     const lastHeading = shape === 'wide' ? head.above.at(-1) : head.above[columns.headerRow];
     this.firstLine = block.line + block.rows.indexOf(lastHeading!) + 1;
     const widths = head.body.map((row) => row.length).sort((a, b) => a - b);
     this.width = Math.min(columns.header.length, widths[widths.length >> 1]);
 
-    const mark =
-      findDecimalMark(
-        head.body,
-        values.map(({ column }) => column),
-      ) ??
-      options.decimal ??
-      findDecimalMark(
-        head.body,
-        columns.all.filter((column) => column !== symbol),
-      );
-    this.numbers = new NumberReader(place, block.delimiter, mark);
-    this.dates = new DateColumn(place, options);
-    this.series = new FileSeries(this.dates, place, options);
-    this.seriesByColumn = shape === 'long' ? [] : values.map((value) => this.series.of(value.symbol));
-    this.labels = shape === 'single' && !options.oneStock ? Labels.of(columns, values[0].column) : [];
+    const valueColumns = values.map(({ column }) => column);
+    const others = columns.all.filter((column) => column !== symbol);
+    const mark = findDecimalMark(head.body, valueColumns) ?? options.decimal ?? findDecimalMark(head.body, others);
+    this.numbers = new NumberReader(file, block.delimiter, mark);
+    this.dates = new DateColumn(file);
+    this.series = new FileSeries(this.dates, file, panel);
+    const byDateColumn = new Map<number, Closes[]>();
+    for (const { column, symbol: name, beside } of values) {
+      const bars = findBarColumns(fields, beside);
+      const isRaw = beside.length && !options.closeColumn && roleOf(fields[column]) === 'close' && (divisor ?? multiplier) === undefined;
+      const dateColumn = columns.dateColumnOf(column, shape !== 'wide' || undefined);
+      if (!byDateColumn.has(dateColumn)) byDateColumn.set(dateColumn, []);
+      byDateColumn.get(dateColumn)!.push({
+        column,
+        series: shape === 'long' ? null : this.series.of(name),
+        bars: options.bars ? bars : undefined,
+        volume: bars.fields.find(({ field }) => field === 'volume')?.column,
+        adjusted: isRaw ? AdjustedCandidate.among(fields, beside.filter((each) => each !== column && each !== symbol)) : [],
+      });
+    }
+    this.closes = [...byDateColumn];
+    const unknown = shape === 'single' && !options.oneStock ? this.unknownColumns : [];
+    this.symbolCandidates = unknown.map((column) => new SymbolCandidate(column));
   }
 
-  read({ rows, line }: Block, panel: Panel): void {
+  read({ rows, line }: Block): void {
     const start = Math.max(0, this.firstLine - line);
     this.rows += rows.length - start;
-    for (let index = start; index < rows.length; index++) this.readRow(rows[index], line + index);
-    panel.expect(this.series.count, this.dates.dayCount);
+    for (const [dateColumn, closes] of this.closes) {
+      for (let index = start; index < rows.length; index++) this.readRow(rows[index], dateColumn, closes, line + index);
+    }
   }
 
-  finish(panel: Panel): void {
-    const name = this.place.file;
+  finish(): void {
+    const name = this.file.path;
     if (this.undated && this.undated.rows > Math.max(MOST_UNDATED.rows, MOST_UNDATED.share * this.rows)) {
       const { rows, cell, line } = this.undated;
-      this.place.refuse(
+      this.file.refuse(
         `${quote(cell)} is not a date, and ${count(rows, 'row')} are like it. Write dates as YYYY-MM-DD.`,
         line,
       );
     }
-    this.checkLabels();
+    this.askAboutUnknownColumns();
     const warn = (warning: string) => this.log.warn(warning, name);
-    this.series.moveTo(panel, this.dates.resolve(warn), warn);
+    this.series.moveToPanel(warn);
     this.log.files.push({ name, shape: this.layout.shape, source: this.layout.source });
   }
 
-  private readRow(row: Row, line: number): void {
-    const { shape, values, symbol, trading, halted } = this.layout;
-    const { header, head } = this.columns;
-    const slot = this.dates.slotOf(row[head.dateColumn] ?? '', line);
+  private get unknownColumns(): number[] {
+    const { all, header } = this.columns;
+    return all.filter((column) => column !== this.layout.values[0].column && !roleOf(header[column]));
+  }
+
+  private readRow(row: Row, dateColumn: number, closes: Closes[], line: number): void {
+    const { shape, symbol, trading, halted, series: seriesColumn, origin } = this.layout;
+    const { header } = this.columns;
+    const slot = this.dates.slotOf(row[dateColumn] ?? '', line);
     if (slot === FILTERED_OUT) return;
-    if (slot === NOT_A_DATE) return this.passOver(row, line);
+    if (slot === NOT_A_DATE) return this.passOver(row, dateColumn, closes, line);
     if (row.length > header.length && !isBlank(row.slice(header.length))) {
       const problem = `the row has ${row.length} cells under ${header.length} headings.`;
-      this.place.refuse(`${problem} Put quotation marks around numbers and names that hold the delimiter.`, line);
+      this.file.refuse(`${problem} Put quotation marks around numbers and names that hold the delimiter.`, line);
     }
 
     if (shape === 'wide') {
-      for (let index = 0; index < values.length; index++) {
-        const series = this.seriesByColumn[index];
-        if (series) this.readCell(series, slot, row, values[index], line);
-      }
+      for (const each of closes) if (each.series) this.readCell(each.series, slot, row, each, line);
       return;
     }
     // A short row that ends at its value may have been cut in the middle of it.
-    const { column } = values[0];
+    const { column } = closes[0];
     if (row.length < this.width && row.length <= column + 1) return this.skip(line, 'too few cells');
-    const series = symbol === undefined ? this.seriesByColumn[0] : this.series.ofCell(row[symbol] ?? '');
+    if (origin !== undefined && row[origin]?.trim() === SIMULATED) this.panel.simulated = true;
+    if (seriesColumn !== undefined && !SHARE_SERIES.test(row[seriesColumn])) {
+      return this.skip(line, `the series ${quote(textOf(row[seriesColumn]))} is not shares`);
+    }
+    const series = symbol === undefined ? closes[0].series : this.series.ofCell(row[symbol] ?? '');
     if (!series) return;
     if (!series.symbol) return this.skip(line, 'no symbol');
     const isHalted =
       (trading !== undefined && marksHalt(row[trading], 'trading')) ||
       (halted !== undefined && marksHalt(row[halted], 'halted'));
     if (isHalted) this.skip(line, 'marked as halted', series);
-    else this.readCell(series, slot, row, values[0], line);
+    else this.readCell(series, slot, row, closes[0], line);
   }
 
-  private readCell(series: Series, slot: number, row: Row, { column, bars }: ValueColumn, line: number): void {
+  private readCell(series: Series, slot: number, row: Row, { column, bars, volume, adjusted }: Closes, line: number): void {
     const { layout, numbers } = this;
     const cell = row[column] ?? '';
     let value = numbers.read(cell, line);
     if (this.columns.quantity === 'probability') {
-      if (!(value >= 0 && value <= 1)) this.place.refuse(`${quote(cell)} is not a probability from 0 to 1.`, line);
+      if (!(value >= 0 && value <= 1)) this.file.refuse(`${quote(cell)} is not a probability from 0 to 1.`, line);
     } else {
       if (layout.signMarksQuote) value = Math.abs(value);
       if (!(value > 0)) return this.rejectPrice(value, series, slot, cell, line);
@@ -146,20 +171,24 @@ class Table {
     if (!this.series.put(series, slot, value)) {
       this.refuseConflict(conflict(series.symbol, this.dates.kept[slot].text, series.values[slot], value), row, line);
     }
-    for (const labels of this.labels) labels.follow(row, value);
+    for (const candidate of this.symbolCandidates) candidate.follow(row, value);
+    for (const candidate of adjusted) candidate.follow(row, series.symbol, value, numbers);
     if (bars) {
       const spelling = { numbers, signMarksQuote: layout.signMarksQuote };
       readBar(row, bars, value, spelling, (field, figure) => this.series.putBar(series, slot, field, figure));
+    } else if (volume !== undefined && numbers.isZero(row[volume])) {
+      this.series.putBar(series, slot, 'volume', 0);
     }
   }
 
   private rejectPrice(value: number, series: Series, slot: number, cell: string, line: number): void {
     if (value < 0) {
-      this.place.refuse(
+      this.file.refuse(
         `prices are negative: ${quote(series.symbol)} closes at ${value} on ${this.dates.kept[slot].text}, so ` +
           'returns cannot be computed. Export prices (not returns) that are adjusted by ratio, such as hfq rather ' +
-          'than qfq, or leave the stock out with --exclude.',
+          'than qfq, or leave the stock out.',
         line,
+        ['exclude'],
       );
     }
     if (value === 0) this.skip(line, 'a price of zero', series);
@@ -170,44 +199,57 @@ class Table {
 
   /** Two values for one stock and day may be a sign of a column that has gone unrecognised. */
   private refuseConflict(problem: string, row: Row, line: number): never {
-    const { header, all } = this.columns;
+    const { header, all, head } = this.columns;
     if (all.some((column) => normalise(header[column]) === 'time' && /[1-9]/.test(row[column]))) {
-      this.place.refuse(INTRADAY, line);
+      this.file.refuse(INTRADAY, line);
     }
-    const { shape, values } = this.layout;
-    const unknown = all.filter(
-      (column) => column !== values[0].column && !roleOf(header[column]) && !/^-?\d+[.,]\d+$/.test(row[column]),
-    );
+    const { shape, symbol } = this.layout;
+    const unknown = this.unknownColumns.filter((column) => !/^-?\d+[.,]\d+$/.test(row[column]));
     if (shape === 'single' && unknown.length && !this.columns.options.oneStock) {
       this.columns.ask(`on line ${line}, ${problem}, unless a column holds symbols.`, 'symbol', unknown);
     }
+    const twin = head.body.find((other) => [head.dateColumn, symbol ?? -1].every((column) => other[column] === row[column]));
+    const label = all.find((column) => twin && twin[column] !== row[column] && this.columns.holdsText(column));
+    if (label !== undefined) {
+      const labels = `${quote(header[label])} is ${quote(twin![label] ?? '')} in one and ${quote(row[label] ?? '')} in the other`;
+      this.file.refuse(`${problem}, and ${labels}. Keep the rows of one kind, or give each kind its own symbol.`, line);
+    }
     const remedy =
       shape === 'single' ? 'add a symbol column if they are different stocks' : 'export the whole period again';
-    return this.place.refuse(`${problem}. Remove one of the rows, or ${remedy}.`, line);
+    return this.file.refuse(`${problem}. Remove one of the rows, or ${remedy}.`, line);
   }
 
-  private checkLabels(): void {
-    const suspects = this.labels.filter((labels) => labels.mayBeSymbols);
+  private askAboutUnknownColumns(): void {
+    const { fields, shape } = this.layout;
+    for (const { column, adjusted } of this.closes.flatMap(([, closes]) => closes)) {
+      const others = adjusted.filter((each) => each.mayBeAdjusted).map((each) => each.column);
+      if (!others.length) continue;
+      const problem = `${someOf(others.map((other) => quote(fields[other])))} may be the adjusted close, and ${quote(fields[column])} the raw one.`;
+      this.columns.ask(problem, 'close', [...others, column], shape === 'wide' ? 'byHeading' : undefined);
+    }
+    const suspects = this.symbolCandidates.filter((each) => each.mayBeSymbols);
     if (!suspects.length) return;
     const [{ column, seen }] = suspects;
     const heading = this.columns.header[column] ? quote(this.columns.header[column]) : column + 1;
     const problem = `the column ${heading} holds ${someOf([...seen].map(quote), 3)}, which may be different stocks.`;
-    const candidates = suspects.map((labels) => labels.column);
+    const candidates = suspects.map((each) => each.column);
     this.columns.ask(problem, 'symbol', candidates, 'oneStock');
   }
 
   /** A row without a date: blank, a note, or the headings again where files were joined. */
-  private passOver(row: Row, line: number): void {
+  private passOver(row: Row, dateColumn: number, closes: Closes[], line: number): void {
     const { header, head } = this.columns;
-    if (isBlank(row) || header.every((cell, column) => normalise(cell) === normalise(row[column] ?? ''))) return;
+    // Of tables side by side, the shorter ones end in blanks.
+    const own = this.closes.length > 1 ? [dateColumn, ...closes.map(({ column }) => column)].map((at) => row[at] ?? '') : row;
+    if (isBlank(own) || header.every((cell, column) => normalise(cell) === normalise(row[column] ?? ''))) return;
     // Joined downloads of single tickers differ only in their row of symbols.
-    const namesStocks = this.layout.shape === 'wide' && roleOf(row[head.dateColumn]) === 'symbol';
+    const namesStocks = this.layout.shape === 'wide' && roleOf(row[dateColumn]) === 'symbol';
     if (row.filter(Boolean).length >= this.width && (namesStocks || row.some((cell) => roleOf(cell) === 'date'))) {
       if (head.above.some((heading) => heading.join() === row.join())) return;
-      this.place.refuse('another table, with other headings, begins here. Save each table as a file of its own.', line);
+      this.file.refuse('another table, with other headings, begins here. Save each table as a file of its own.', line);
     }
-    const cell = textOf(row[head.dateColumn]);
-    if (cell && this.layout.values.some(({ column }) => isNumber(row[column]))) {
+    const cell = textOf(row[dateColumn]);
+    if (cell && closes.some(({ column }) => isNumber(row[column]))) {
       (this.undated ??= { rows: 0, cell, line }).rows++;
     }
     this.skip(line, cell ? `${quote(cell)} is not a date` : 'no date');
@@ -215,7 +257,7 @@ class Table {
 
   private skip(line: number, reason: string, series?: Series): void {
     // A prediction that went missing would change the score unseen.
-    if (this.columns.quantity === 'probability') this.place.refuse(`${reason}. Correct or remove the row.`, line);
-    this.log.skipped.add({ file: this.place.file, line, reason, symbol: series?.symbol });
+    if (this.columns.quantity === 'probability') this.file.refuse(`${reason}. Correct or remove the row.`, line);
+    this.log.skipped.add({ file: this.file.path, line, reason, symbol: series?.symbol });
   }
 }

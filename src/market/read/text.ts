@@ -1,9 +1,8 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
 import { InputError } from '../../common/errors.ts';
 import { quote } from '../../common/words.ts';
-import type { Bytes } from './bytes.ts';
-import { type Place } from './problems.ts';
-import type { Source } from './sources.ts';
+import type { ByteReader, Bytes } from './bytes.ts';
+import type { FileContext } from './context.ts';
 
 /** What people bring by mistake, known by its first bytes in hexadecimal. */
 const NOT_TEXT: [RegExp, string][] = [
@@ -21,10 +20,10 @@ const NOT_TEXT: [RegExp, string][] = [
 const NOT_CSV: [RegExp, string][] = [
   [
     /^\s*<(!doctype|!--|\?xml|(html|head|body|table|div|h1)[\s>])/i,
-    'this is a web page (HTML or XML), most likely an error or login page saved in place of the prices. ' +
+    'this is a web page (HTML or XML), most likely an error or login page saved in file of the prices. ' +
       'Download the CSV again.',
   ],
-  [/^\s*(\[\s*)?\{\s*"/, 'this is JSON, perhaps an error reply saved in place of the prices. Ask for CSV.'],
+  [/^\s*(\[\s*)?\{\s*"/, 'this is JSON, perhaps an error reply saved in file of the prices. Ask for CSV.'],
   [/\0/, 'this is binary data, or UTF-16 without a byte-order mark. Save the table as "CSV UTF-8".'],
 ];
 
@@ -45,23 +44,24 @@ export function foreignFormat(head: Bytes): string | undefined {
 }
 
 /** A file's text, in pieces. */
-export async function* readText({ bytes }: Source, place: Place, encoding = 'utf-8'): AsyncGenerator<string> {
+export async function* readText(bytes: ByteReader, file: FileContext): AsyncGenerator<string> {
+  const { encoding = 'utf-8' } = file.options;
   if (!normalizeEncoding(encoding)) throw new InputError(`${quote(encoding)} is no encoding. Try gb18030 or latin1.`);
   const head = await bytes.peek(512);
   const label = getBOMEncoding(head) ?? encoding;
   const opening = new TextDecoder(label).decode(head);
   const problem = foreignFormat(head) ?? NOT_CSV.find(([signature]) => signature.test(opening))?.[1];
-  if (problem) place.refuse(problem);
+  if (problem) file.refuse(problem);
 
   const decoder = new TextDecoder(label, { fatal: true });
   const decode = (chunk?: Bytes) => {
     try {
       return decoder.decode(chunk, { stream: chunk !== undefined });
     } catch {
-      if (getBOMEncoding(head)) place.refuse(`the text is damaged: it is not valid ${label}. Export it again.`);
+      if (getBOMEncoding(head)) file.refuse(`the text is damaged: it is not valid ${label}. Export it again.`);
       const choices = Object.entries(ENCODINGS).map(([encoding, name]) => ({ label: name, options: { encoding } }));
-      const text = `the text is not valid ${label}. Save it as "CSV UTF-8", or name the encoding that it has.`;
-      return place.ask('encoding', text, '--encoding, such as windows-1252 or gb18030', choices);
+      const text = `the text is not valid ${label}. Save it as "CSV UTF-8", or name the encoding that it has, such as windows-1252 or gb18030.`;
+      return file.ask('encoding', text, choices);
     }
   };
 

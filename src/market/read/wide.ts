@@ -1,22 +1,29 @@
 import { range } from '../../common/arrays.ts';
 import { quote, someOf } from '../../common/words.ts';
-import { findBarColumns, type BarColumns } from './bars.ts';
 import { isTickerLike, type Columns } from './columns.ts';
 import { columnsFor, namesFigure, normalise, roleOf, splitHeading } from './headings.ts';
 import { findDecimalMark, NumberReader } from './numbers.ts';
 import { textOf, type Row } from './rows.ts';
+import { parseStamp } from './stamp.ts';
 
 export interface ValueColumn {
   column: number;
   symbol: string;
-  bars?: BarColumns;
+  /** The other columns that belong to the same stock. */
+  beside: number[];
 }
 
-/** The columns of closes in a table that has one per stock. */
 export interface StockColumns {
+  /** The columns of closes, each with its symbol unless the table is long. */
   values: ValueColumn[];
+  /** Where the values come from, in words. */
   source: string;
+  /** What each column holds, such as Close. */
+  fields: Row;
 }
+
+export const SIDE_BY_SIDE =
+  'several tables stand side by side. Write each symbol in a row above its table, or save each table as a file of its own.';
 
 /** Two rows' worth of headings, by column. */
 interface Levels {
@@ -26,7 +33,7 @@ interface Levels {
 
 /** Undefined unless the headings name stocks. */
 export function findStockColumns(columns: Columns): StockColumns | undefined {
-  const levels = columns.options.wide ? undefined : (stackedLevels(columns) ?? joinedLevels(columns));
+  const levels = columns.options.wide ? undefined : (sideBySideLevels(columns) ?? stackedLevels(columns) ?? joinedLevels(columns));
   if (!levels) return plainSymbols(columns);
   const { fields, symbols } = levels;
   const owned = new Map<string, number[]>();
@@ -41,12 +48,38 @@ export function findStockColumns(columns: Columns): StockColumns | undefined {
     // A download in which one ticker failed has an Adj Close for that ticker alone.
     const closes =
       chosen.length || columns.options.closeColumn ? chosen : own.filter((column) => /^close/i.test(fields[column]));
-    const bars = columns.options.bars ? findBarColumns(fields, own) : undefined;
-    return symbol ? closes.map((column) => ({ column, symbol, bars })) : [];
+    return symbol ? closes.map((column) => ({ column, symbol, beside: own })) : [];
   });
   const inUse = values.filter(({ column }) => columns.holdsNumbers(column));
   const names = (inUse.length ? inUse : values).map(({ column }) => fields[column].replace(/\.\d+$/, ''));
-  return { values, source: [...new Set(names)].join(' or ') };
+  return { values, fields, source: [...new Set(names)].join(' or ') };
+}
+
+/** Tables side by side, each with its own dates and the same headings. A row nearby names their stocks. */
+function sideBySideLevels(columns: Columns): Levels | undefined {
+  const { head, header, all, dateColumns, file } = columns;
+  if (dateColumns.length < 2) return;
+  const numeric = all.filter((column) => columns.holdsNumbers(column));
+  const fields = header.map((heading, column) => heading || (numeric.includes(column) ? 'Close' : ''));
+  const isRepeated = (column: number) => numeric.some((other) => other !== column && fields[other] === fields[column]);
+  const startsOf = (values: number[]) => [...new Set(values.map((column) => columns.dateColumnOf(column)))];
+  const starts = startsOf(columns.valuesIn(fields));
+  if (starts.length < 2) {
+    if (starts.length || !numeric.every(isRepeated) || startsOf(numeric).length < 2) return;
+    const offered = numeric.filter((column) => fields.indexOf(fields[column]) === column);
+    columns.ask(`no price column: the columns are ${columns.listed}.`, 'close', offered, 'byHeading');
+  }
+  const namesIn = (row: Row) => {
+    const isName = (cell: string, column: number) =>
+      cell && !['symbol', 'date'].includes(roleOf(cell)!) && !(cell === header[column] && (roleOf(cell) || isRepeated(column)));
+    const cells = row.map(textOf).map((cell, column) => (isName(cell, column) && !parseStamp(cell, false) ? cell : ''));
+    // A name stands over its table, or in the column before it.
+    const shift = cells[starts[0] - 1] ? 1 : 0;
+    return starts.map((start, at) => cells.slice(start - shift, (starts[at + 1] ?? Infinity) - shift).find(Boolean));
+  };
+  const names = head.above.map(namesIn).find((each) => new Set(each.filter(Boolean)).size === starts.length);
+  if (!names) return file.refuse(SIDE_BY_SIDE);
+  return { fields, symbols: header.map((_, column) => names[starts.indexOf(columns.dateColumnOf(column))] ?? '') };
 }
 
 /** Pandas writes two-level columns as a row of fields and a row of symbols, either way up. */
@@ -113,13 +146,13 @@ function plainSymbols(columns: Columns): StockColumns | undefined {
     }
   }
   const source = notes.length ? `every column but ${someOf(notes.map((column) => header[column]))}` : 'every column';
-  return { values: stocks.map((column) => ({ column, symbol: header[column] })), source };
+  return { values: stocks.map((column) => ({ column, symbol: header[column], beside: [] })), source, fields: header };
 }
 
 /** Four of a few columns that stay close together are likely bars, under headings in a language not known here. */
-function moveAsOne({ head, place }: Columns, candidates: number[]): boolean {
+function moveAsOne({ head, file }: Columns, candidates: number[]): boolean {
   if (candidates.length > 12) return false;
-  const numbers = new NumberReader(place, ',', findDecimalMark(head.body, candidates));
+  const numbers = new NumberReader(file, ',', findDecimalMark(head.body, candidates));
   const series = candidates.map((column) => head.body.map((row) => numbers.readLoosely(row[column])));
   const areNear = (a: number[], b: number[]) =>
     a.filter((value, row) => Math.abs(value / b[row] - 1) < 0.15).length > 0.8 * a.length;

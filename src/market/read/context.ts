@@ -1,0 +1,52 @@
+import { InputError } from '../../common/errors.ts';
+import type { ReadOptions } from './options.ts';
+
+/** What to ask when a file can be read in several ways. Plain data, so it crosses worker boundaries. */
+export interface Question {
+  topic: 'columns' | 'dates' | 'decimal' | 'encoding' | 'universe';
+  file: string;
+  text: string;
+  /** The file's first rows, cut to a few columns. Empty where it is not readable as a table. */
+  preview: string[][];
+  /** Read again with one choice's options spread over those used before. */
+  choices: Choice[];
+}
+
+export interface Choice {
+  label: string;
+  options: ReadOptions;
+}
+
+export class Ambiguity extends InputError {
+  constructor(readonly question: Question) {
+    const options = new Set(question.choices.flatMap((choice) => Object.keys(choice.options)));
+    super(`${question.file}: ${question.text}`, 'ambiguous', [...options]);
+  }
+}
+
+/** A file with no prices in it at all. In a folder it is passed over; given by itself it is refused. */
+export class NoTable extends InputError {}
+
+/** The file being read: the options that apply to it, and what messages about it need. */
+export class FileContext {
+  preview: string[][] = [];
+  header: string[] = [];
+
+  constructor(
+    readonly path: string,
+    readonly options: ReadOptions = {},
+  ) {}
+
+  refuse(problem: string, line?: number, options?: (keyof ReadOptions)[]): never {
+    throw new InputError(`${this.path}${line ? `, line ${line}` : ''}: ${problem}`, 'bad-input', options);
+  }
+
+  ask(topic: Question['topic'], text: string, choices: Choice[]): never {
+    throw new Ambiguity({ topic, file: this.path, text, preview: this.preview, choices });
+  }
+}
+
+/** Names come from files, and may hold control characters that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, '\ufffd');
+}
