@@ -16,7 +16,9 @@ export function addImportCommand(program: Command): void {
     for (const line of summarise(loaded.report)) console.error(line);
     for (const warning of loaded.report.warnings) console.error(`warning: ${warning}`);
     if (loaded.market.members) {
-      console.error('warning: The table does not say when each stock is a member. Run on the Qlib folder, or add --members-on.');
+      console.error(
+        'warning: The table does not say when each stock is a member. Run on the Qlib folder, or add --members-on.',
+      );
     }
     for (const piece of inBatches(flags.json ? jsonPieces(loaded) : cleanTable(loaded.market))) {
       if (!process.stdout.write(piece)) await once(process.stdout, 'drain');
@@ -30,7 +32,10 @@ function* jsonPieces({ market, report }: Loaded): Generator<string> {
     market.sectors &&
     Object.fromEntries(market.symbols.map((symbol, stock) => [symbol, market.sectors![stock] ?? null]));
   const index = market.index && { name: market.index.name, dates: market.dates, closes: [...market.index.closes] };
-  yield JSON.stringify({ name: market.name, simulated: market.simulated || undefined, report, sectors, index }).replace(/}$/, ',"rows":[');
+  yield JSON.stringify({ name: market.name, simulated: market.simulated || undefined, report, sectors, index }).replace(
+    /}$/,
+    ',"rows":[',
+  );
   let separator = '';
   for (const [date, symbol, close] of priceRows(market)) {
     yield separator + JSON.stringify({ date, symbol, close });

@@ -23,5 +23,8 @@ export function* priceRows({ dates, symbols, closes, zeroVolume }: Market): Gene
 export function cleanTable(market: Market): Generator<string> {
   const header = ['date', 'symbol', 'close'];
   if (!market.simulated) return csvPieces(header, priceRows(market));
-  return csvPieces([...header, 'source'], Array.from(priceRows(market), (row) => [...row, SIMULATED]));
+  return csvPieces(
+    [...header, 'source'],
+    Array.from(priceRows(market), (row) => [...row, SIMULATED]),
+  );
 }

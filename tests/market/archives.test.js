@@ -114,7 +114,11 @@ describe('Qlib', () => {
     expect([...(await load(input, { universe: 'all', bars })).market.zeroVolume]).toEqual([0, 0, 0, 0, 0, 1]);
   });
 
-  test('asks which universe', () => expect(load(folder)).rejects.toMatchObject({ message: expect.stringMatching(/all, csi300/), options: ['universe'] }));
+  test('asks which universe', () =>
+    expect(load(folder)).rejects.toMatchObject({
+      message: expect.stringMatching(/all, csi300/),
+      options: ['universe'],
+    }));
 
   test.each([
     [Buffer.alloc(7), /multiple of 4/],

@@ -37,7 +37,9 @@ test.each(
 test('the clean table leaves out a repeated close with zero volume', async () => {
   const { market } = await load('date,close,volume\n2024-01-15,2,5\n2024-01-16,2,0.0\n2024-01-17,3, 0\n2024-01-18,3,');
   expect([...market.zeroVolume]).toEqual([0, 1, 1, 0]);
-  expect([...cleanTable(market)].join('')).toBe('date,symbol,close\n2024-01-15,prices,2\n2024-01-17,prices,3\n2024-01-18,prices,3\n');
+  expect([...cleanTable(market)].join('')).toBe(
+    'date,symbol,close\n2024-01-15,prices,2\n2024-01-17,prices,3\n2024-01-18,prices,3\n',
+  );
   expect((await load('date,close,volume\n2024-01-15,2,0.5')).market).not.toHaveProperty('zeroVolume');
 });
 

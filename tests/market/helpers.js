@@ -43,7 +43,13 @@ export function tar(files) {
     header.write(type, 156);
     header.write('ustar  ', 257);
     header.fill(' ', 148, 156);
-    header.write(`${header.reduce((sum, byte) => sum + byte).toString(8).padStart(6, '0')}\0`, 148);
+    header.write(
+      `${header
+        .reduce((sum, byte) => sum + byte)
+        .toString(8)
+        .padStart(6, '0')}\0`,
+      148,
+    );
     return [header, body, Buffer.alloc(-body.length & 511)];
   };
   const blocks = Object.entries(files).flatMap(([path, content]) => [

@@ -34,7 +34,13 @@ describe('two stocks', () => {
 
 describe('a date column per stock', () => {
   const rows = (gap = ',') =>
-    [['2024-01-15,41.2', '2024-01-12,7'], ['2024-01-16,42.5', '2024-01-15,7.5'], [',', '2024-01-16,7.25']].map((row) => row.join(gap)).join('\n');
+    [
+      ['2024-01-15,41.2', '2024-01-12,7'],
+      ['2024-01-16,42.5', '2024-01-15,7.5'],
+      [',', '2024-01-16,7.25'],
+    ]
+      .map((row) => row.join(gap))
+      .join('\n');
   const bars = rows(',,').replace(/(?<=-\d\d),|(?<=^),/gm, ',1,');
 
   test.each(
@@ -51,8 +57,10 @@ describe('a date column per stock', () => {
       'several fields': `AAA,,,,BBB,,\nDate,Open,Close,,Date,Open,Close\n${bars}`,
       "Bloomberg's labels": `Security,AAA,,Security,BBB\nStart Date,1/12/2024,,Start Date,1/12/2024\nCurrency,USD,,Currency,GBP\n\nDate,PX_LAST,,Date,PX_LAST\n${rows(',,')}`,
       'Excel day numbers': 'Date,AAA,Date,BBB\n45306,41.2,45303,7\n45307,42.5,45306,7.5\n,,45307,7.25',
-      'a first stock that starts lower': 'Date,AAA,Date,BBB\n,,2024-01-12,7\n2024-01-15,41.2,2024-01-15,7.5\n2024-01-16,42.5,2024-01-16,7.25',
-      'dates after the closes': 'AAA,Date,BBB,Date\n41.2,2024-01-15,7,2024-01-12\n42.5,2024-01-16,7.5,2024-01-15\n,,7.25,2024-01-16',
+      'a first stock that starts lower':
+        'Date,AAA,Date,BBB\n,,2024-01-12,7\n2024-01-15,41.2,2024-01-15,7.5\n2024-01-16,42.5,2024-01-16,7.25',
+      'dates after the closes':
+        'AAA,Date,BBB,Date\n41.2,2024-01-15,7,2024-01-12\n42.5,2024-01-16,7.5,2024-01-15\n,,7.25,2024-01-16',
     }),
   )('%s', async (_, text) => {
     expect(await pricesOf(text)).toEqual(TWO.toSpliced(2, 0, '2024-01-12 BBB 7'));
@@ -66,9 +74,14 @@ describe('an adjusted close beside the raw one', () => {
   const table = (heading, values) =>
     `date,close,${heading}\n${RAW.map((close, day) => `2024-01-1${day + 5},${close},${values[day]}`).join('\n')}`;
 
-  test.each(['Close (split-adjusted)', 'Cierre ajustado', 'Schlusskurs bereinigt', '收盘价(后复权)', 'AdjustmentClose'])(
-    'is recognised under %s',
-    async (heading) => expect([...(await load(table(heading, ADJUSTED))).market.closes]).toEqual(ADJUSTED),
+  test.each([
+    'Close (split-adjusted)',
+    'Cierre ajustado',
+    'Schlusskurs bereinigt',
+    '收盘价(后复权)',
+    'AdjustmentClose',
+  ])('is recognised under %s', async (heading) =>
+    expect([...(await load(table(heading, ADJUSTED))).market.closes]).toEqual(ADJUSTED),
   );
 
   test.each(['PX_ADJ', 'TRI', 'Oikaistu', 'Price'])('is asked about under %s', async (heading) => {
@@ -116,7 +129,8 @@ describe('one stock', () => {
       "CRSP's halts": 'date,PRC,TRDSTAT\n2024-01-15,41.2,A\n2024-01-16,42.5,A\n2024-01-17,42.5,H',
       'German capitals': 'DATUM;ERSTER;TIEF;SCHLUSSKURS\n2024-01-15;1;1;41,2\n2024-01-16;1;1;42,5',
       'units in the heading': 'DATE,CLOSE (USD)\n2024-01-15,41.2\n2024-01-16,42.5',
-      'tabs in the headings alone': 'AAA daily\n  Date\t  Open\t  Close\n2024-01-15,1,41.2\n2024-01-16,1,42.5\nSource: me',
+      'tabs in the headings alone':
+        'AAA daily\n  Date\t  Open\t  Close\n2024-01-15,1,41.2\n2024-01-16,1,42.5\nSource: me',
       'commas in the headings alone': 'Date,Open,Close\n15.01.2024;1;41,2\n16.01.2024;1;42,5',
       'spaces in the headings alone': 'Date    Close    Adj Close\n2024-01-15\t1\t41.2\n2024-01-16\t1\t42.5',
       'a date for each field': 'Date,Open,Date,Close\n2024-01-12,1,2024-01-15,41.2\n2024-01-15,1,2024-01-16,42.5',

@@ -30,7 +30,11 @@ describe('limits', () => {
     const text =
       'date,symbol,close\n' +
       Array.from({ length: LIMITS.stocks + 1 }, (_, stock) => `2024-01-15,S${stock},1`).join('\n');
-    await expect(load(text)).rejects.toMatchObject({ ...refusal(/12,000 stocks/), code: 'over-limit', options: ['stocks'] });
+    await expect(load(text)).rejects.toMatchObject({
+      ...refusal(/12,000 stocks/),
+      code: 'over-limit',
+      options: ['stocks'],
+    });
     expect((await load(text, { stocks: ['S7'] })).market.symbols).toEqual(['S7']);
   });
 

@@ -123,6 +123,13 @@ test('a random market in a random dialect reads back', () =>
     { seed: 1, numRuns: 500 },
   ));
 
+test('plain digits are rounded exactly as Number rounds them', async () => {
+  const digits = fc.stringMatching(/^\d{0,9}[1-9]\.\d{0,14}$/);
+  const cells = fc.sample(digits, { seed: 4, numRuns: 3000 });
+  const rows = weekdays('2000-01-03', cells.length).map((date, day) => `${date},${cells[day]}`);
+  expect([...(await load(`date,close\n${rows.join('\n')}`)).market.closes]).toEqual(cells.map(Number));
+});
+
 test('the clean table reads back to the very same symbols', () => {
   const symbols = fc
     .string({ unit: fc.constantFrom(...`=+-@'",;| A1.\n<`), minLength: 1 })

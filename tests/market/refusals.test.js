@@ -54,40 +54,24 @@ describe('an ambiguity is a question whose choices settle it', () => {
     ['date,ticker,px,qty\n2024-01-15,A,2,3', { closeColumn: 'px' }, ['2024-01-15 A 2']],
     ['date,close,close\n2024-01-15,2,3', { closeColumn: '3' }, ['2024-01-15 prices 3']],
     ['Date,Close,Close.1\n2024-01-15,2,3', { closeColumn: 'Close.1' }, ['2024-01-15 prices 3']],
-    [
-      'Päivä;Avaus;Ylin;Alin;Päätös\n15.1.2024;15;16;14;15,5',
-     
-      { closeColumn: 'Päätös' },
-      ['2024-01-15 prices 15.5'],
-    ],
+    ['Päivä;Avaus;Ylin;Alin;Päätös\n15.1.2024;15;16;14;15,5', { closeColumn: 'Päätös' }, ['2024-01-15 prices 15.5']],
     ['2024-01-15,2,3', { closeColumn: '2' }, ['2024-01-15 prices 2']],
-    [
-      'date,firm,close\n2024-01-15,A,1\n2024-01-15,B,2',
-     
-      { symbolColumn: 'firm' },
-      ['2024-01-15 A 1', '2024-01-15 B 2'],
-    ],
-    [
-      'date,firm,close\n2024-01-15,A,1\n2024-01-16,B,1',
-     
-      { symbolColumn: 'firm' },
-      ['2024-01-15 A 1', '2024-01-16 B 1'],
-    ],
+    ['date,firm,close\n2024-01-15,A,1\n2024-01-15,B,2', { symbolColumn: 'firm' }, ['2024-01-15 A 1', '2024-01-15 B 2']],
+    ['date,firm,close\n2024-01-15,A,1\n2024-01-16,B,1', { symbolColumn: 'firm' }, ['2024-01-15 A 1', '2024-01-16 B 1']],
     [
       'date,firm,close\n2024-01-15,FB,1\n2024-01-16,META,2',
-     
+
       { oneStock: true },
       ['2024-01-15 prices 1', '2024-01-16 prices 2'],
     ],
     ['Date,A,B,LAST\n2024-01-15,1,,3', { wide: true }, ['2024-01-15 A 1', '2024-01-15 LAST 3']],
-    [
-      { 'a.csv': Buffer.from('date,É\n2024-01-15,1', 'latin1') },
-     
-      { encoding: 'windows-1252' },
-      ['2024-01-15 É 1'],
-    ],
+    [{ 'a.csv': Buffer.from('date,É\n2024-01-15,1', 'latin1') }, { encoding: 'windows-1252' }, ['2024-01-15 É 1']],
   ])('case %#', async (input, options, prices) => {
-    await expect(load(input)).rejects.toMatchObject({ ...refusal(/./), code: 'ambiguous', options: expect.arrayContaining(Object.keys(options)) });
+    await expect(load(input)).rejects.toMatchObject({
+      ...refusal(/./),
+      code: 'ambiguous',
+      options: expect.arrayContaining(Object.keys(options)),
+    });
     const { question } = structuredClone(await readMarketOrAsk(filesOf(input)));
     const answered = { answers: { [question.file]: options } };
     expect(question.choices.map((choice) => choice.options)).toContainEqual(answered);
@@ -127,7 +111,10 @@ describe('a column with an unknown heading, where no day comes twice', () => {
     ],
     ['under no heading', table('', (at) => (at < 9 ? 'A' : 'B'))],
   ])('is asked about if it holds %s', async (_, text) => {
-    await expect(load(text)).rejects.toMatchObject({ ...refusal(/may be different stocks/), options: ['symbolColumn', 'oneStock'] });
+    await expect(load(text)).rejects.toMatchObject({
+      ...refusal(/may be different stocks/),
+      options: ['symbolColumn', 'oneStock'],
+    });
     const { question } = await readMarketOrAsk(filesOf(text));
     expect((await load(text, question.choices[0].options)).market.symbols.length).toBeGreaterThan(1);
   });

@@ -4,13 +4,20 @@ export type Chunks = AsyncIterable<Bytes>;
 /** Small enough that the rows parsed from one chunk are freed by the young generation's garbage collector. */
 const CHUNK_BYTES = 1 << 16;
 
-/** Safari cannot iterate over a stream, and a blob in memory may arrive as one huge chunk. */
+/** A blob in memory may arrive as one huge chunk. */
 export async function* chunksOf(stream: ReadableStream<Bytes>): AsyncGenerator<Bytes> {
+  for await (const bytes of itemsOf(stream)) yield* inSmallChunks(bytes);
+}
+
+export function* inSmallChunks(bytes: Bytes): Generator<Bytes> {
+  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+}
+
+/** Safari cannot iterate over a stream. */
+export async function* itemsOf<T>(stream: ReadableStream<T>): AsyncGenerator<T> {
   const reader = stream.getReader();
   try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      for (let at = 0; at < next.value.length; at += CHUNK_BYTES) yield next.value.subarray(at, at + CHUNK_BYTES);
-    }
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   } finally {
     // A stream that has failed rejects this too, with the error that is already on its way.
     await reader.cancel().catch(() => {});

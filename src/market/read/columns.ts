@@ -47,7 +47,11 @@ export class Columns {
   dateColumnOf(column: number, sameHeading = Boolean(this.options.dateColumn)): number {
     const dates = sameHeading ? this.dateColumns.filter((each) => this.hasDateHeading(each)) : this.dateColumns;
     const follow = dates.at(-1)! > this.all.at(-1)! && dates[0] > 0 && this.hasDateHeading(dates[1]);
-    return (follow ? dates.find((each) => each > column) : dates.findLast((each) => each < column)) ?? dates[0] ?? this.head.dateColumn;
+    return (
+      (follow ? dates.find((each) => each > column) : dates.findLast((each) => each < column)) ??
+      dates[0] ??
+      this.head.dateColumn
+    );
   }
 
   /** The columns that a row of headings marks as values: several only if one heading is repeated. */
@@ -97,15 +101,22 @@ export class Columns {
   }
 
   /** Asks which of some columns plays a part. Otherwise none does, or a repeated heading stands for all its columns. */
-  ask(problem: string, part: 'close' | 'symbol', candidates: number[], otherwise?: keyof typeof OTHERWISE | 'byHeading'): never {
+  ask(
+    problem: string,
+    part: 'close' | 'symbol',
+    candidates: number[],
+    otherwise?: keyof typeof OTHERWISE | 'byHeading',
+  ): never {
     if (!candidates.length) this.file.refuse(problem);
     const choices = candidates.slice(0, MOST_CHOICES).map((column): Choice => {
       const name = this.header[column];
-      const isUnique = name && (otherwise === 'byHeading' || this.header.indexOf(name) === this.header.lastIndexOf(name));
+      const isUnique =
+        name && (otherwise === 'byHeading' || this.header.indexOf(name) === this.header.lastIndexOf(name));
       const label = `${isUnique ? name : `Column ${column + 1}`} holds the ${part}s`;
       return { label, options: { [`${part}Column`]: isUnique ? name : `${column + 1}` } };
     });
-    if (otherwise && otherwise !== 'byHeading') choices.push({ label: OTHERWISE[otherwise], options: { [otherwise]: true } });
+    if (otherwise && otherwise !== 'byHeading')
+      choices.push({ label: OTHERWISE[otherwise], options: { [otherwise]: true } });
     return this.file.ask('columns', problem, choices);
   }
 

@@ -55,6 +55,7 @@ export class DateColumn {
   readonly kept: DateCell[] = [];
   /** Where each spelling first appears, whether it is kept or not. */
   readonly lines = new Map<DateCell, number>();
+  private next = 0;
   private readonly slots = new Map<string, number>();
   private readonly keptDays = new Set<string>();
   private readonly timesByDay = new Map<string, number>();
@@ -68,7 +69,11 @@ export class DateColumn {
 
   /** A slot from 0, NOT_A_DATE or FILTERED_OUT. */
   slotOf(cell: string, line: number): number {
-    return this.slots.get(cell) ?? this.add(cell, line);
+    // Rows mostly come in the order of their dates, and comparing with the next costs less than a lookup.
+    if (this.kept[this.next]?.text === cell) return this.next++;
+    const slot = this.slots.get(cell) ?? this.add(cell, line);
+    this.next = Math.max(slot + 1, 0);
+    return slot;
   }
 
   /** The trading day of each slot. */

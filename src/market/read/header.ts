@@ -65,7 +65,9 @@ function refuseUndated(rows: Row[], file: FileContext): never {
   const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => roleOf(cell) === 'date'));
   const cell = at < 0 ? undefined : rows[at + 1]?.[columnsFor(rows[at], 'date')[0]];
   if (cell !== undefined && !options.dateColumn) {
-    file.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column.`, undefined, ['dateColumn']);
+    file.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column.`, undefined, [
+      'dateColumn',
+    ]);
   }
   const firstRow = someOf(
     (rows[0] ?? []).map((each) => quote(textOf(each))),

@@ -68,7 +68,9 @@ const TRIMMINGS = /[([（].*[)\]）]|[ _](usd|eur)$|^\s*\d\. |\.\d+$|(adjusted )
 
 const ADJUSTED = new RegExp(
   '(split|div(idend)?s?|and)*adj(usted|ustment)?|ajust(ad[oa]|ee?)|bereinigt(er)?|angepasst(er)?|rettificat[ao]|' +
-    'aangepaste?|skorygowan[aey]|[hq]fq|[前后後]?[复復還还][权權原]|調整(後|済み?)?|调整后?|修正|수정'.normalize('NFKD'),
+    'aangepaste?|skorygowan[aey]|[hq]fq|[前后後]?[复復還还][权權原]|調整(後|済み?)?|调整后?|修正|수정'.normalize(
+      'NFKD',
+    ),
 );
 export const UNADJUSTED = /(un|non|not|no)a[dj]|unbereinigt|raw|[不未][复復調调]/;
 

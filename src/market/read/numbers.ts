@@ -11,6 +11,7 @@ const SPELLINGS: Record<DecimalMark, RegExp> = {
   comma: /^(?=,?\d)(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?(e[+-]?\d+)?$/i,
 };
 const MAGNITUDES: Record<string, number> = { K: 1e3, M: 1e6, B: 1e9, T: 1e12, 万: 1e4, 亿: 1e8 };
+const [POINT, COMMA, ZERO] = [...'.,0'].map((character) => character.charCodeAt(0));
 const MARKS = ['point', 'comma'] as const;
 
 /** Whether a cell is one of the usual ways to write "no value". */
@@ -58,13 +59,13 @@ export class NumberReader {
 
   /** NaN for anything but a finite number. */
   read(cell: string | undefined, line: number): number {
-    return cell ? (this.readPlain(cell) ?? this.readSpelled(cell, line)) : NaN;
+    return cell ? (this.readPlain(cell.trim()) ?? this.readSpelled(cell, line)) : NaN;
   }
 
   /** For the columns beside the close: takes 1.2M too, and gives NaN where `read` would refuse or ask. */
   readLoosely(cell: string | undefined): number {
     if (!cell) return NaN;
-    const plain = this.readPlain(cell);
+    const plain = this.readPlain(cell.trim());
     if (plain !== undefined) return plain;
     const magnitude: number | undefined = MAGNITUDES[cell.trim().slice(-1).toUpperCase()];
     const { sign, digits, marks } = splitNumber(magnitude ? cell.trim().slice(0, -1) : cell);
@@ -79,12 +80,25 @@ export class NumberReader {
     return !(cell[0] > '0' && cell[0] <= '9') && this.readLoosely(cell) === 0;
   }
 
-  /** The usual cases, which skip the patterns. A leading zero does not, as `+` would accept 0x1F. */
+  /**
+   * The usual case, digits with at most one decimal mark, without the patterns. The digits and the power of ten are
+   * both exact in a double, so their quotient is rounded just as `Number` would round it.
+   */
   private readPlain(cell: string): number | undefined {
-    let plain = NaN;
-    if (this.mark === 'point' && (cell[0] !== '0' || cell[1] === '.')) plain = +cell;
-    else if ((this.mark === 'comma' ? /^\d+(,\d+)?$/ : /^\d+$/).test(cell)) plain = +cell.replace(',', '.');
-    return plain > 0 && plain < Infinity ? plain : undefined;
+    const mark = this.mark === 'point' ? POINT : this.mark && COMMA;
+    let digits = 0;
+ let scale = 0;
+    for (let at = 0; at < cell.length; at++) {
+      const code = cell.charCodeAt(at);
+      if (code === mark && !scale) scale = 1;
+      else if (code < ZERO || code > ZERO + 9) return;
+      else {
+digits = 10 * digits + (code - ZERO);
+scale *= 10;
+}
+    }
+    if (digits === 0 || cell.length > 22) return;
+    return digits <= Number.MAX_SAFE_INTEGER ? digits / (scale || 1) : +cell.replace(',', '.');
   }
 
   private readSpelled(cell: string, line: number): number {

@@ -69,7 +69,9 @@ export class Panel {
         else {
           const files = [...stock.files.slice(-3), file].join(' and ');
           const problem = conflict(symbol, dates[slot]!, known, value);
-          const remedy = stock.files.length ? 'They may have been adjusted at different times: load only one' : 'Remove one of the rows';
+          const remedy = stock.files.length
+            ? 'They may have been adjusted at different times: load only one'
+            : 'Remove one of the rows';
           throw new InputError(`${files}: ${problem}. ${remedy}.`);
         }
       }

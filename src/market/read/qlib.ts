@@ -84,7 +84,8 @@ export class QlibFolder {
     for (const field of BAR_FIELDS) {
       const part = this.features.get(field)?.get(symbol);
       const values = part && readFeature(part.bytes, days);
-      if (values instanceof Float64Array) bars[field] = values.map((value) => (options.bars || !value ? plausible(field, value) : NaN));
+      if (values instanceof Float64Array)
+        bars[field] = values.map((value) => (options.bars || !value ? plausible(field, value) : NaN));
     }
     return bars;
   }
@@ -141,7 +142,8 @@ function readCalendar(path: string, bytes: Bytes): string[] {
 }
 
 function readCloses({ path, bytes }: Part, dates: string[]): Float64Array {
-  const refuse = (problem: string) => new FileContext(path).refuse(`${problem}. Download or dump the Qlib folder again.`);
+  const refuse = (problem: string) =>
+    new FileContext(path).refuse(`${problem}. Download or dump the Qlib folder again.`);
   const closes = readFeature(bytes, dates.length);
   if (typeof closes === 'string') return refuse(closes);
   const negative = closes.findIndex((close) => close < 0);

@@ -53,8 +53,7 @@ export async function* readRows(texts: AsyncIterable<string>, file: FileContext)
       file.refuse(`this row is over the limit of ${limit}. Look for a quotation mark that is not closed.`, line);
     }
   }
-  if (line === 1 && !pending.trim())
-    throw new NoTable(`${file.path}: the file is empty. Download or export it again.`);
+  if (line === 1 && !pending.trim()) throw new NoTable(`${file.path}: the file is empty. Download or export it again.`);
   yield parse(true);
 }
 

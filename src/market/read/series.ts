@@ -22,6 +22,8 @@ export interface Series {
 export class FileSeries {
   private readonly bySymbol = new Map<string, Series>();
   private readonly byCell = new Map<string, Series | null>();
+  private lastCell?: string;
+  private last: Series | null = null;
   private readonly isWanted: (symbol: string) => boolean;
 
   constructor(
@@ -44,9 +46,11 @@ export class FileSeries {
 
   /** The same for a symbol as its cell spells it, which is cleaned only once. */
   ofCell(cell: string): Series | null {
+    if (cell === this.lastCell) return this.last;
+    this.lastCell = cell;
     let series = this.byCell.get(cell);
     if (series === undefined) this.byCell.set(detached(cell), (series = this.of(textOf(cell))));
-    return series;
+    return (this.last = series);
   }
 
   /** False if the slot already holds another value. */
@@ -68,7 +72,8 @@ export class FileSeries {
 
   /** Settles the dates and hands everything to the panel, freeing each stock as it goes. */
   moveToPanel(warn: (warning: string) => void): void {
-    if (this.dates.kept.length > this.dates.dayCount) for (const series of this.bySymbol.values()) this.checkDaily(series);
+    if (this.dates.kept.length > this.dates.dayCount)
+      for (const series of this.bySymbol.values()) this.checkDaily(series);
     const days = this.dates.resolve(warn);
     const empty = [...this.bySymbol.values()].filter(({ symbol, values }) => symbol && !values.length);
     const { from, to } = this.file.options;
@@ -90,7 +95,8 @@ export class FileSeries {
       const earlier = slots.get(stamp.candidates[0]) ?? slot;
       slots.set(stamp.candidates[0], slot);
       const minutes = Math.abs(stamp.minutes - kept[earlier].minutes);
-      if (minutes && minutes < SHORTEST_DAY && !agree(values[earlier], values[slot])) this.file.refuse(INTRADAY, lines.get(stamp));
+      if (minutes && minutes < SHORTEST_DAY && !agree(values[earlier], values[slot]))
+        this.file.refuse(INTRADAY, lines.get(stamp));
     });
   }
 }

@@ -1,6 +1,15 @@
 import { chunks as batches, sum } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
-import { gunzip, isGzip, isTar, isZip, SIGNATURE_BYTES, tarEntries, zipEntries, type ArchiveEntry } from './archives.ts';
+import {
+  gunzip,
+  isGzip,
+  isTar,
+  isZip,
+  SIGNATURE_BYTES,
+  tarEntries,
+  zipEntries,
+  type ArchiveEntry,
+} from './archives.ts';
 import { ByteReader, chunksOf, collect, type Bytes, type Chunks } from './bytes.ts';
 import { checkBytes } from './limits.ts';
 import type { InputFile } from './options.ts';
@@ -34,7 +43,7 @@ const DEFLATE_BEST_RATIO = 1032;
 export async function* unpack(
   files: InputFile[],
   ignore?: (path: string) => boolean,
- onProgress?: OnProgress,
+  onProgress?: OnProgress,
 ): AsyncGenerator<UnpackedFile> {
   const wanted = (path: string) => !SYSTEM_FILE.test(path) && !ignore?.(path);
   const chosen = files.filter((file) => wanted(file.name));
@@ -80,7 +89,8 @@ export async function* unpack(
         const inner = await partsOf(new File([await collect(bytes.until())], path));
         yield* openParts(inner, depth + 1);
       } else if (isTar(head)) {
-        for await (const entry of tarEntries(path, bytes.until())) yield* open(`${path}/${entry.path}`, entry.read(), depth + 1);
+        for await (const entry of tarEntries(path, bytes.until()))
+          yield* open(`${path}/${entry.path}`, entry.read(), depth + 1);
       } else {
         yield { path, bytes };
       }

@@ -79,7 +79,11 @@ class Table {
     const byDateColumn = new Map<number, Closes[]>();
     for (const { column, symbol: name, beside } of values) {
       const bars = findBarColumns(fields, beside);
-      const isRaw = beside.length && !options.closeColumn && roleOf(fields[column]) === 'close' && (divisor ?? multiplier) === undefined;
+      const isRaw =
+        beside.length &&
+        !options.closeColumn &&
+        roleOf(fields[column]) === 'close' &&
+        (divisor ?? multiplier) === undefined;
       const dateColumn = columns.dateColumnOf(column, shape !== 'wide' || undefined);
       if (!byDateColumn.has(dateColumn)) byDateColumn.set(dateColumn, []);
       byDateColumn.get(dateColumn)!.push({
@@ -87,7 +91,12 @@ class Table {
         series: shape === 'long' ? null : this.series.of(name),
         bars: options.bars ? bars : undefined,
         volume: bars.fields.find(({ field }) => field === 'volume')?.column,
-        adjusted: isRaw ? AdjustedCandidate.among(fields, beside.filter((each) => each !== column && each !== symbol)) : [],
+        adjusted: isRaw
+          ? AdjustedCandidate.among(
+              fields,
+              beside.filter((each) => each !== column && each !== symbol),
+            )
+          : [],
       });
     }
     this.closes = [...byDateColumn];
@@ -155,7 +164,13 @@ class Table {
     else this.readCell(series, slot, row, closes[0], line);
   }
 
-  private readCell(series: Series, slot: number, row: Row, { column, bars, volume, adjusted }: Closes, line: number): void {
+  private readCell(
+    series: Series,
+    slot: number,
+    row: Row,
+    { column, bars, volume, adjusted }: Closes,
+    line: number,
+  ): void {
     const { layout, numbers } = this;
     const cell = row[column] ?? '';
     let value = numbers.read(cell, line);
@@ -208,7 +223,9 @@ class Table {
     if (shape === 'single' && unknown.length && !this.columns.options.oneStock) {
       this.columns.ask(`on line ${line}, ${problem}, unless a column holds symbols.`, 'symbol', unknown);
     }
-    const twin = head.body.find((other) => [head.dateColumn, symbol ?? -1].every((column) => other[column] === row[column]));
+    const twin = head.body.find((other) =>
+      [head.dateColumn, symbol ?? -1].every((column) => other[column] === row[column]),
+    );
     const label = all.find((column) => twin && twin[column] !== row[column] && this.columns.holdsText(column));
     if (label !== undefined) {
       const labels = `${quote(header[label])} is ${quote(twin![label] ?? '')} in one and ${quote(row[label] ?? '')} in the other`;
@@ -240,7 +257,8 @@ class Table {
   private passOver(row: Row, dateColumn: number, closes: Closes[], line: number): void {
     const { header, head } = this.columns;
     // Of tables side by side, the shorter ones end in blanks.
-    const own = this.closes.length > 1 ? [dateColumn, ...closes.map(({ column }) => column)].map((at) => row[at] ?? '') : row;
+    const own =
+      this.closes.length > 1 ? [dateColumn, ...closes.map(({ column }) => column)].map((at) => row[at] ?? '') : row;
     if (isBlank(own) || header.every((cell, column) => normalise(cell) === normalise(row[column] ?? ''))) return;
     // Joined downloads of single tickers differ only in their row of symbols.
     const namesStocks = this.layout.shape === 'wide' && roleOf(row[dateColumn]) === 'symbol';

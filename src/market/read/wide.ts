@@ -33,7 +33,9 @@ interface Levels {
 
 /** Undefined unless the headings name stocks. */
 export function findStockColumns(columns: Columns): StockColumns | undefined {
-  const levels = columns.options.wide ? undefined : (sideBySideLevels(columns) ?? stackedLevels(columns) ?? joinedLevels(columns));
+  const levels = columns.options.wide
+    ? undefined
+    : (sideBySideLevels(columns) ?? stackedLevels(columns) ?? joinedLevels(columns));
   if (!levels) return plainSymbols(columns);
   const { fields, symbols } = levels;
   const owned = new Map<string, number[]>();
@@ -71,7 +73,9 @@ function sideBySideLevels(columns: Columns): Levels | undefined {
   }
   const namesIn = (row: Row) => {
     const isName = (cell: string, column: number) =>
-      cell && !['symbol', 'date'].includes(roleOf(cell)!) && !(cell === header[column] && (roleOf(cell) || isRepeated(column)));
+      cell &&
+      !['symbol', 'date'].includes(roleOf(cell)!) &&
+      !(cell === header[column] && (roleOf(cell) || isRepeated(column)));
     const cells = row.map(textOf).map((cell, column) => (isName(cell, column) && !parseStamp(cell, false) ? cell : ''));
     // A name stands over its table, or in the column before it.
     const shift = cells[starts[0] - 1] ? 1 : 0;
