@@ -1,7 +1,7 @@
 // Which files an option applies to. That shows only by reading them, so files may be read more than once.
 import { hasCode, isInputError, type InputError } from '../../common/errors.ts';
 import { count } from '../../common/words.ts';
-import { Ambiguity, FileContext, NoTable, type Choice } from './context.ts';
+import { Ambiguity, FileContext, NoTable, printable, type Choice } from './context.ts';
 import { columnNamed, roleOf } from './headings.ts';
 import type { FileOptions, ReadOptions } from './options.ts';
 
@@ -31,9 +31,12 @@ export class Answers {
   /** Repeats `readAll` until every file has had the options that it needs. `overridable` ones may apply to all. */
   async settle<T>(readAll: () => Promise<T>, overridable = FILE_OPTIONS): Promise<T> {
     for (;;) {
-      const pass = (this.pass = { files: 0, isFinal: true, used: new Set(this.overrides), failures: [] });
+      const pass = (this.pass = { files: 0, isFinal: true, used: new Set(this.overrides), failures: [] as Failure[] });
       const reading = readAll();
-      await reading.catch(() => {});
+      await reading.catch((error) => {
+        if (!isInputError(error)) throw error;
+        pass.failures.push({ error, header: '' });
+      });
       if (!pass.isFinal) continue;
       const unused = this.given.filter((key) => overridable.includes(key) && !pass.used.has(key));
       if (unused.length) this.overrides = [...this.overrides, ...unused];
@@ -59,7 +62,8 @@ export class Answers {
     }
     const isOpen = (key: Key) => error?.options.includes(key) || this.namesUnknownColumn(key, file.header);
     const lacking = this.given.filter((key) => !applied.includes(key) && isOpen(key));
-    if (needs.push(...lacking) && lacking.length) pass.isFinal = false;
+    needs.push(...lacking);
+    if (lacking.length) pass.isFinal = false;
     if (error instanceof NoTable && !lacking.length) throw error;
     for (const key of needs) pass.used.add(key);
     if (!error) return;
@@ -79,7 +83,8 @@ export class Answers {
   private firstFailure(): InputError {
     const { failures } = this.pass;
     const [{ error, header }] = failures;
-    if (!(error instanceof Ambiguity)) return error;
+    error.message = printable(error.message);
+    if (!(error instanceof Ambiguity) || error.question.topic === 'universe') return error;
     const { question } = error;
     const offered = ({ question }: Ambiguity) => JSON.stringify(question.choices.map((choice) => choice.options));
     const alike = failures.flatMap((other) =>

@@ -60,9 +60,9 @@ export async function zipEntries(file: InputFile): Promise<ArchiveEntry[]> {
       if (compressionMethod === STORED) unpacked.push(packed);
       else inflate.push(packed, at + packed.length === end);
       for (const bytes of unpacked.splice(0)) {
-crc.update(bytes);
-yield* inSmallChunks(bytes);
-}
+        crc.update(bytes);
+        yield* inSmallChunks(bytes);
+      }
     }
     if (parseInt(crc.digest(), 16) !== crc32) damaged(file.name);
   }

@@ -1,4 +1,4 @@
-import { InputError, isInputError } from '../../common/errors.ts';
+import { InputError } from '../../common/errors.ts';
 import { count, quote, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { Answers, FORMAT_OPTIONS } from './answers.ts';
@@ -28,12 +28,7 @@ export async function readMarket(
   checkDates(options);
   const all = [...files, options.sectors, options.index].filter((file) => typeof file === 'object');
   const answers = new Answers(options, all.length === 1 && SINGLE_TABLE.test(all[0].name));
-  try {
-    return await answers.settle(() => readOnce(files, options, answers, onProgress));
-  } catch (error) {
-    if (isInputError(error)) error.message = printable(error.message);
-    throw error;
-  }
+  return answers.settle(() => readOnce(files, options, answers, onProgress));
 }
 
 /** Like `readMarket`, but returns an ambiguity as a question, since an error loses its fields on leaving a worker. */

@@ -87,15 +87,15 @@ export class NumberReader {
   private readPlain(cell: string): number | undefined {
     const mark = this.mark === 'point' ? POINT : this.mark && COMMA;
     let digits = 0;
- let scale = 0;
+    let scale = 0;
     for (let at = 0; at < cell.length; at++) {
       const code = cell.charCodeAt(at);
       if (code === mark && !scale) scale = 1;
       else if (code < ZERO || code > ZERO + 9) return;
       else {
-digits = 10 * digits + (code - ZERO);
-scale *= 10;
-}
+        digits = 10 * digits + (code - ZERO);
+        scale *= 10;
+      }
     }
     if (digits === 0 || cell.length > 22) return;
     return digits <= Number.MAX_SAFE_INTEGER ? digits / (scale || 1) : +cell.replace(',', '.');

@@ -56,3 +56,5 @@ export function stockFilter({ stocks, exclude }: ReadOptions, seen: Set<string>)
 export function inDateRange(date: string, { from, to }: ReadOptions): boolean {
   return !(from && date < from) && !(to && date > to);
 }
+
+export type Spelling = FileOptions;
