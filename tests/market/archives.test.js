@@ -109,9 +109,9 @@ describe('Qlib', () => {
     expect((await load(folder, { universe: 'all' })).market).not.toHaveProperty('members');
   });
 
-  test.each([false, true])('marks volumes of zero, with bars %s', async (bars) => {
+  test.each([false, true])('reads volumes, with bars %s', async (bars) => {
     const input = { ...folder, 'q/features/sh600000/volume.day.bin': floats(0, 5, 0, 0) };
-    expect([...(await load(input, { universe: 'all', bars })).market.zeroVolume]).toEqual([0, 0, 0, 0, 0, 1]);
+    expect([...(await load(input, { universe: 'all', bars })).market.volumes]).toEqual([NaN, 5, NaN, NaN, NaN, 0]);
   });
 
   test('asks which universe', () =>

@@ -31,16 +31,16 @@ test.each(
   }),
 )('%s: prices follow the adjustment of the close, and volumes do not', async (_, input) => {
   expect(await barsOf(input)).toEqual({ open: [0.5, 3, 3, NaN], volume: [10, 0, 30, NaN] });
-  for (const bars of [true, false]) expect([...(await load(input, { bars })).market.zeroVolume]).toEqual([0, 1, 0, 0]);
+  for (const bars of [true, false]) expect([...(await load(input, { bars })).market.volumes]).toEqual([10, 0, 30, NaN]);
 });
 
 test('the clean table leaves out a repeated close with zero volume', async () => {
   const { market } = await load('date,close,volume\n2024-01-15,2,5\n2024-01-16,2,0.0\n2024-01-17,3, 0\n2024-01-18,3,');
-  expect([...market.zeroVolume]).toEqual([0, 1, 1, 0]);
+  expect([...market.volumes]).toEqual([5, 0, 0, NaN]);
   expect([...cleanTable(market)].join('')).toBe(
     'date,symbol,close\n2024-01-15,prices,2\n2024-01-17,prices,3\n2024-01-18,prices,3\n',
   );
-  expect((await load('date,close,volume\n2024-01-15,2,0.5')).market).not.toHaveProperty('zeroVolume');
+  expect((await load('date,close\n2024-01-15,2')).market).not.toHaveProperty('volumes');
 });
 
 test.each([

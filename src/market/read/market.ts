@@ -61,7 +61,7 @@ async function readOnce(files: InputFile[], options: ReadOptions, answers: Answe
   const { dates, symbols, values } = grid;
   const market: Market = { name: nameOf(files), simulated: panel.simulated, dates, symbols, closes: values };
   if (bars) market.bars = grid.bars;
-  if (grid.bars.volume?.includes(0)) market.zeroVolume = isZero(grid.bars.volume);
+  if (grid.bars.volume) market.volumes = new Float32Array(grid.bars.volume);
   const members = membersOf(market, panel.memberships);
   if (members) market.members = members;
   for (const warning of unmatched) log.warn(warning);
@@ -71,7 +71,8 @@ async function readOnce(files: InputFile[], options: ReadOptions, answers: Answe
     if (unknown.length) log.warn(`The sector table lacks ${count(unknown.length, 'stock')}: ${someOf(unknown)}.`);
   }
   if (series) {
-    const { closes } = (market.index = { name: series.name, ...series.on(dates) });
+    const { closes, traded } = series.on(dates);
+    market.index = { name: series.name, closes, ...(bars && traded && { traded }) };
     const lacking = dates.filter((_, day) => Number.isNaN(closes[day]));
     if (lacking.length === dates.length) {
       const period = `${dates[0]} to ${dates.at(-1)}`;
@@ -91,12 +92,6 @@ function takeIndex(index: InputFile | string, panel: Panel) {
   const on = panel.take(name);
   if (!on) throw new InputError(`The index ${quote(name)} is not among the symbols: ${someOf(symbols)}.`);
   return { name, on };
-}
-
-function isZero(values: Float64Array): Uint8Array {
-  const mask = new Uint8Array(values.length);
-  for (let at = values.indexOf(0); at >= 0; at = values.indexOf(0, at + 1)) mask[at] = 1;
-  return mask;
 }
 
 function checkDates({ from, to, membersOn }: ReadOptions): void {

@@ -75,11 +75,6 @@ export class NumberReader {
     return magnitude ? Math.round(value * magnitude) : value;
   }
 
-  isZero(cell = ''): boolean {
-    // Most volumes show by their first character that they are not.
-    return !(cell[0] > '0' && cell[0] <= '9') && this.readLoosely(cell) === 0;
-  }
-
   /**
    * The usual case, digits with at most one decimal mark, without the patterns. The digits and the power of ten are
    * both exact in a double, so their quotient is rounded just as `Number` would round it.
@@ -97,7 +92,7 @@ export class NumberReader {
         scale *= 10;
       }
     }
-    if (digits === 0 || cell.length > 22) return;
+    if (!(digits || cell[0] === '0') || cell.length > 22) return;
     return digits <= Number.MAX_SAFE_INTEGER ? digits / (scale || 1) : +cell.replace(',', '.');
   }
 

@@ -72,20 +72,19 @@ export class QlibFolder {
     for (const [symbol, part] of closes) {
       if (!isWanted(symbol) || (members && !members.has(symbol) && symbol !== options.index)) continue;
       if (INDEX.test(symbol) && symbol !== options.index && !options.stocks) indices.push(symbol);
-      else add(symbol, readCloses(part, dates), this.barsOf(symbol, dates.length, options));
+      else add(symbol, readCloses(part, dates), this.barsOf(symbol, dates.length));
     }
     if (indices.length) log.warn(`Left out as indices: ${someOf(indices)}.`);
     log.files.push({ name, shape: 'qlib', source: 'close' });
   }
 
-  /** A broken file leaves its field missing. Unless bars are asked for, only the volumes of zero are kept. */
-  private barsOf(symbol: string, days: number, options: ReadOptions): Bars {
+  /** A broken file leaves its field missing. */
+  private barsOf(symbol: string, days: number): Bars {
     const bars: Bars = {};
     for (const field of BAR_FIELDS) {
       const part = this.features.get(field)?.get(symbol);
       const values = part && readFeature(part.bytes, days);
-      if (values instanceof Float64Array)
-        bars[field] = values.map((value) => (options.bars || !value ? plausible(field, value) : NaN));
+      if (values instanceof Float64Array) bars[field] = values.map((value) => plausible(field, value));
     }
     return bars;
   }

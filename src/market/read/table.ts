@@ -1,6 +1,6 @@
 import { count, quote, someOf } from '../../common/words.ts';
 import { SIMULATED } from '../export.ts';
-import { findBarColumns, readBar, type BarColumns } from './bars.ts';
+import { findBarColumns, plausible, readBar, type BarColumns } from './bars.ts';
 import type { ByteReader } from './bytes.ts';
 import { Columns, type Quantity } from './columns.ts';
 import { FileContext } from './context.ts';
@@ -44,7 +44,7 @@ interface Closes {
   /** Null in a long table, and for a stock that is filtered out. */
   series: Series | null;
   bars?: BarColumns;
-  /** The column of volumes, where only the zeros are wanted. */
+  /** The column of volumes, which is read even if the bars are not. */
   volume?: number;
   adjusted: AdjustedCandidate[];
 }
@@ -203,8 +203,8 @@ class Table {
     if (bars) {
       const spelling = { numbers, signMarksQuote: layout.signMarksQuote };
       readBar(row, bars, value, spelling, (field, figure) => this.series.putBar(series, slot, field, figure));
-    } else if (volume !== undefined && numbers.isZero(row[volume])) {
-      this.series.putBar(series, slot, 'volume', 0);
+    } else if (volume !== undefined) {
+      this.series.putBar(series, slot, 'volume', plausible('volume', numbers.readLoosely(row[volume])));
     }
   }
 
