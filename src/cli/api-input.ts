@@ -1,8 +1,9 @@
 // Checks of what a caller passes to the API. The `neighbours` command takes the same query.
 import * as v from 'valibot';
 import type { BackendChoice } from '../compute/backend.ts';
+import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import { DateSchema, parseOrExplain, parseSettings } from '../experiment/settings.ts';
-import { numberFrom, wholeNumber } from '../common/schemas.ts';
+import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 
 export interface NeighbourQuery {
   symbol: string;
@@ -22,6 +23,8 @@ const QuerySchema = v.object({ symbol, date: DateSchema, top: v.optional(wholeNu
 export const PredictionsSchema = v.array(
   v.object({ date: DateSchema, symbol, probability: numberFrom(0, 1) }, 'is needed'),
 );
+
+export const DatedSchema = v.object({ dated: v.optional(oneOf(Object.keys(DATINGS) as Dated[])) });
 
 export function readQuery(query: NeighbourQuery) {
   const { date, top } = parseOrExplain(QuerySchema, query);

@@ -1,6 +1,7 @@
 // What `import … from 'craft-lab'` gives a Node program. Bad input throws an InputError that names the cause.
 import type { BackendChoice } from '../compute/backend.ts';
 import type { Trading } from '../evaluation/backtest.ts';
+import type { Dated } from '../evaluation/dating.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
@@ -13,7 +14,7 @@ import type { PredictionRow } from '../market/read/index.ts';
 import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
 import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
-import { PredictionsSchema, readQuery, type NeighbourQuery } from './api-input.ts';
+import { DatedSchema, PredictionsSchema, readQuery, type NeighbourQuery } from './api-input.ts';
 import { loadMarket as loadFiles, type ReadFlags } from './files.ts';
 import { tradingFrom } from './options.ts';
 import { threadsFrom } from './thread-count.ts';
@@ -65,16 +66,20 @@ export function predictions({ test }: Run): PredictionRow[] {
   return [...predictionRows(test)].map(([date, symbol, probability]) => ({ date, symbol, probability }));
 }
 
-/** Scores and backtests a run, or anyone's predictions. The rule is the paper's, except as `trading` says. */
+/**
+ * Scores and backtests a run, or anyone's predictions. The rule is the paper's, except as `options` says. Give
+ * `dated: 'signal'` for rows that carry the day on which they were made.
+ */
 export function score(
   market: Market,
   made: Run | PredictionRow[],
-  trading: Partial<Trading> = {},
+  options: Partial<Trading> & { dated?: Dated } = {},
 ): Metrics & { notes: string[] } {
+  const { dated } = parseOrExplain(DatedSchema, options);
   const { forecast, notes } = Array.isArray(made)
-    ? forecastFromRows(market, parseOrExplain(PredictionsSchema, made), warmUpDays(DEFAULT_SETTINGS))
+    ? forecastFromRows(market, parseOrExplain(PredictionsSchema, made), warmUpDays(DEFAULT_SETTINGS), dated)
     : { forecast: made.test, notes: made.notes };
-  return { ...measure(forecast, tradingFrom({ ...trading, cost: trading.costBps }, market)), notes };
+  return { ...measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market)), notes };
 }
 
 /** The stocks nearest to one, by Euclidean distance between a day's embeddings. */

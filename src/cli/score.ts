@@ -1,6 +1,7 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { fixed, percent, sharpe, whole } from '../common/format.ts';
 import type { Trading } from '../evaluation/backtest.ts';
+import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { scoreProbabilities } from '../evaluation/scores.ts';
@@ -13,21 +14,27 @@ import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.t
 import { jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { printTable } from './output.ts';
 
-type Flags = ReadFlags & TradingFlags & { predictions: string; json?: boolean };
+type Flags = ReadFlags & TradingFlags & { predictions: string; dated: Dated; json?: boolean };
 
 export function addScoreCommand(program: Command): void {
   const command = program
     .command('score')
     .description("score and backtest anyone's predictions, over the days that they cover")
     .argument('<files...>', 'price files, folders or archives')
-    .requiredOption('--predictions <file>', 'date,symbol,probability: P(up) for that date, made at the close before')
+    .requiredOption('--predictions <file>', 'date,symbol,probability: P(up) for one day, made at the close before')
+    .addOption(
+      new Option('--dated <day>', "a row's date is the day predicted (target), or the day it was made (signal)")
+        .choices(Object.keys(DATINGS))
+        .default('target'),
+    )
     .addOption(jsonOption());
 
   withReadOptions(withTradingOptions(command)).action(async (paths: string[], flags: Flags) => {
     const market = await loadMarket(paths, flags);
     const trading = tradingFrom(flags, market);
     const rows = await readPredictionRows(await openFile(flags.predictions), flags);
-    const { forecast, notes } = forecastFromRows(market, rows, warmUpDays(DEFAULT_SETTINGS));
+    const { forecast, notes, likelyDated } = forecastFromRows(market, rows, warmUpDays(DEFAULT_SETTINGS), flags.dated);
+    if (likelyDated) notes.push(`${notes.pop()} If so, use --dated ${likelyDated}.`);
     for (const note of notes) console.error(`warning: ${note}`);
     const metrics = measure(forecast, trading);
     const { brier, auc, meanRankIc } = scoreProbabilities(forecast);

@@ -24,6 +24,10 @@ export function isLongOnlyMarket(name: string): boolean {
   return name.toUpperCase() === 'CHN';
 }
 
+export function paperTrading({ name }: { name: string }): Trading {
+  return { ...PAPER_TRADING, longOnly: isLongOnlyMarket(name) };
+}
+
 export interface TradingDay {
   /** In the forecast. */
   day: number;

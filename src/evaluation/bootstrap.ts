@@ -9,6 +9,8 @@ import { LEVEL, neweyWestError, type Test } from './significance.ts';
 export interface Resampling {
   seed?: number;
   resamples?: number;
+  /** The forecast's. Outcomes overlap for this many days, so no block is shorter. */
+  horizon?: number;
 }
 
 export type Interval = [low: number, high: number];
@@ -19,17 +21,17 @@ export const LEAST_DAYS = 20;
 /** How far back the models read. */
 const MEMORY_DAYS = 20;
 
-function blockLength(days: number): number {
-  return Math.round(Math.cbrt(days));
+function blockLength(days: number, horizon: number): number {
+  return Math.max(horizon, Math.round(Math.cbrt(days)));
 }
 
 /** 95% percentile intervals for each figure's mean over seeds. The seeds must be on the same days, and share the draw. */
 export function bootstrapIntervals(
   seeds: Day[][],
-  { seed = 0, resamples = 1000 }: Resampling = {},
+  { seed = 0, resamples = 1000, horizon = 1 }: Resampling = {},
 ): Record<Figure, Interval | null> {
   const [random, days] = [new Random(seed), seeds[0].length];
-  const length = blockLength(days);
+  const length = blockLength(days, horizon);
   const draws = FIGURES.map((): number[] => []);
   for (let draw = 0; days >= LEAST_DAYS && draw < resamples; draw++) {
     let day = 0;
@@ -83,8 +85,8 @@ export function differenceTest(differences: number[], resampling?: Resampling): 
  * The t statistic of a mean, and the shares of redrawn ones that are as high, and as far from 0. Each redrawn mean is
  * divided by its own standard error, which matters on a test period of a few months.
  */
-function redrawMean(series: number[], { seed = 0, resamples = 1999 }: Resampling = {}) {
-  const [days, length, centre] = [series.length, blockLength(series.length), mean(series)];
+function redrawMean(series: number[], { seed = 0, resamples = 1999, horizon = 1 }: Resampling = {}) {
+  const [days, length, centre] = [series.length, blockLength(series.length, horizon), mean(series)];
   const error = days >= LEAST_DAYS && neweyWestError(series, length - 1);
   if (!error) return null;
   const statistic = centre / error;

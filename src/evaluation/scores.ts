@@ -45,7 +45,7 @@ function areaUnderCurve(calls: Call[]): number | null {
 }
 
 /** From 1, with ties averaged. */
-function ranksOf(values: number[]): number[] {
+export function ranksOf(values: number[]): number[] {
   const order = range(0, values.length).sort((a, b) => values[a] - values[b]);
   const ranks = values.slice();
   for (let first = 0, end = 1; first < order.length; first = end++) {

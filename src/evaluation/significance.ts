@@ -27,8 +27,8 @@ export function neweyWestError(series: number[], lag: number): number | null {
 }
 
 /** On each day's error rate of A less that of B, so a statistic below 0 favours A. Two-sided. */
-export function dieboldMariano(differences: number[]): Test | null {
-  const error = neweyWestError(differences, neweyWestLag(differences.length));
+export function dieboldMariano(differences: number[], horizon = 1): Test | null {
+  const error = neweyWestError(differences, Math.max(horizon, neweyWestLag(differences.length)));
   return error ? twoSided(mean(differences) / error) : null;
 }
 

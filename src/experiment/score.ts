@@ -1,41 +1,50 @@
 import { InputError } from '../common/errors.ts';
 import { count, someOf } from '../common/words.ts';
-import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
+import { checkDating, type Dated } from '../evaluation/dating.ts';
+import { callsOf, emptyForecast } from '../evaluation/forecast.ts';
 import { cleanMarket } from '../market/clean/index.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { PredictionRow } from '../market/read/index.ts';
 import { predictionDay, UP } from '../targets/target.ts';
 
-/** Lays anyone's predictions beside the prices, over the days that they cover. `notes` says what was left out. */
-export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: number) {
+/**
+ * Lays anyone's predictions beside the prices, over the days that they cover. `notes` says what was left out. If the rows
+ * seem to be dated the other way, the last note says why, and `likelyDated` names that way.
+ */
+export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: number, dated: Dated = 'target') {
   const market = cleanMarket(given);
+  const history = new History(market);
   const days = new Map(market.dates.map((date, day) => [date, day]));
   const stocks = new Map(market.symbols.map((symbol, stock) => [symbol, stock]));
-  const matched = rows.filter(({ date, symbol }) => days.get(date) && stocks.has(symbol));
-  const covered = [...new Set(matched.map(({ date }) => days.get(date)!))];
-  const from = Math.min(...covered);
-  const forecast: Forecast | undefined = matched.length
-    ? emptyForecast(new History(market), UP, from, Math.max(...covered) + 1, Math.min(warmUp, predictionDay(from)))
-    : undefined;
-  for (const { date, symbol, probability } of matched) {
-    forecast!.probabilities[(days.get(date)! - from) * stocks.size + stocks.get(symbol)!] = probability;
-  }
+  const matched = rows.flatMap(({ date, symbol, probability }) => {
+    const [day, stock] = [days.get(date), stocks.get(symbol)];
+    if (day === undefined || stock === undefined) return [];
+    const made = dated === 'signal' ? day : predictionDay(day);
+    return made >= 0 && made < history.days - 1 ? { made, stock, cell: day * stocks.size + stock, probability } : [];
+  });
 
-  const scored = forecast ? callsOf(forecast).length : 0;
-  if (!forecast || !scored) {
-    throw new InputError(
-      `No prediction matches the prices, which cover ${someOf(market.symbols)} from ${market.dates[0]} to ` +
-        `${market.dates.at(-1)}. Each needs its stock's close on its date and on the trading day before.`,
-    );
+  const neighbour = `the trading day ${dated === 'signal' ? 'after' : 'before'}`;
+  const noMatch = new InputError(
+    `No prediction matches the prices, which cover ${someOf(market.symbols)} from ${market.dates[0]} to ` +
+      `${market.dates.at(-1)}. Each needs its stock's close on its date and on ${neighbour}.`,
+  );
+  if (!matched.length) throw noMatch;
+  const covered = [...new Set(matched.map(({ made }) => made))];
+  const [first, last] = [Math.min(...covered), Math.max(...covered)];
+  const forecast = emptyForecast(history, UP, first + 1, last + 2, Math.min(warmUp, first));
+  for (const { made, stock, probability } of matched) {
+    forecast.probabilities[(made - first) * stocks.size + stock] = probability;
   }
+  const unscored = rows.length - callsOf(forecast).length;
+  if (unscored === rows.length) throw noMatch;
+
   const unknown = [...new Set(rows.map((row) => row.symbol))].filter((symbol) => !stocks.has(symbol));
+  const misdated = checkDating(history.outcomes, matched, dated);
   const notes = [...(market.cleaned?.notes ?? [])];
-  if (scored < rows.length) {
-    notes.push(
-      `${count(rows.length - scored, 'prediction')} had no close on that date or the day before, and went unscored.`,
-    );
-  }
+  if (unscored)
+    notes.push(`${count(unscored, 'prediction')} had no close on that date or ${neighbour}, and went unscored.`);
   if (unknown.length) notes.push(`The prices lack ${someOf(unknown)}.`);
-  return { forecast, notes };
+  if (misdated) notes.push(misdated.warning);
+  return { forecast, notes, likelyDated: misdated?.likely };
 }

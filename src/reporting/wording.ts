@@ -65,3 +65,12 @@ export function fractionDone(progress: Progress): number {
   const ofFit = 'losses' in progress ? progress.losses.length / (progress.stepsPerEpoch * progress.epochs) : 0;
   return (progress.fit - 1 + ofFit) / progress.fits;
 }
+
+export const SEEDS_IN_TABLE =
+  'Each figure is the mean over seeds, ± their standard deviation. Runs share a row only if they differ in nothing but ' +
+  'the seed. In brackets is a 95% interval for that mean, from redrawing blocks of days.';
+
+export const SEEDS_IN_TESTS =
+  "Seeds are averaged day by day before any test, so more seeds add no days: a day's errors are the mean over seeds, " +
+  'and its return is that of capital split evenly among them. The deflated Sharpe ratio counts each row of the ' +
+  'scenario that has a Sharpe ratio as one trial; runs that were deleted or made elsewhere are not counted.';
