@@ -9,7 +9,6 @@ import {
   type ReadOptions,
   type ReadReport,
 } from '../market/read/index.ts';
-import { onlyOverLimit } from '../market/read/limits.ts';
 import { simulateMarket, type Simulation } from '../market/simulate.ts';
 import { identifyPrices } from './key.ts';
 import type { PricesId } from './record.ts';
@@ -59,16 +58,6 @@ export class MarketCache {
     }
     this.kept.set(source.key, opened);
     return opened;
-  }
-
-  /** Reads files before their key is known. Only a limit refuses them, since an option may yet cure any other fault. */
-  async readAhead(source: MarketSource, onProgress?: (fraction: number) => void): Promise<void> {
-    await this.openOrAsk(source, onProgress).catch(onlyOverLimit);
-  }
-
-  rename(from: string, to: string): void {
-    const opened = this.kept.get(from);
-    if (opened) this.kept.set(to, opened).delete(from);
   }
 
   async open(source: MarketSource): Promise<Opened> {

@@ -28,14 +28,6 @@ export class Explorer {
     return this.markets.openOrAsk(source, onProgress);
   }
 
-  readAhead(source: MarketSource, onProgress: (fraction: number) => void) {
-    return this.markets.readAhead(source, onProgress);
-  }
-
-  rename(from: string, to: string) {
-    this.markets.rename(from, to);
-  }
-
   /** What the page needs to know of a market that is not the one on show. */
   async describe(source: MarketSource) {
     const { market, hash, barsHash, cleaned } = await this.markets.open(source);

@@ -5,9 +5,9 @@ import { upgradeCheckpoint, upgradeForecast, upgradeRun } from '../experiment/mi
 import type { Run } from '../experiment/record.ts';
 import type { RunCheckpoint } from '../experiment/run.ts';
 import type { Settings } from '../experiment/settings.ts';
-import type { InputFile, ReadOptions } from '../market/read/index.ts';
 import type { Upload } from '../analysis/compare/table.ts';
 import type { DataChoice } from './data-choice.ts';
+import type { Dataset } from './dataset.ts';
 
 const VERSION = 2;
 
@@ -45,20 +45,6 @@ class Store<Value> {
   private current({ version, value }: { version: number; value: Value }): Value {
     return version === 1 ? this.upgrade(value) : value;
   }
-}
-
-export interface Dataset {
-  /** 'own:' and a hash of its bytes, 'zenodo:' and a market, or 'site:' and a file's name. */
-  id: string;
-  name: string;
-  /** The files as they came. The site's are fetched afresh on each visit. */
-  files?: InputFile[];
-  /** The answers to any questions, and the sector table and index. */
-  options: ReadOptions;
-  /** Changes whenever the options do. */
-  revision: number;
-  /** Present for one of the paper's own files. */
-  credit?: string;
 }
 
 export interface SavedRun {

@@ -6,38 +6,38 @@
   import { SECTIONS } from './sections.ts';
   import { goTo } from '../stores/navigation.ts';
   import { data } from '../stores/data.svelte.ts';
-  import { writeLink } from '../stores/link.ts';
+  import { applyLink, currentLink } from '../stores/link.svelte.ts';
   import { defaultChoice } from '../../services/data-choice.ts';
   import { notices, notifyOf } from '../stores/notices.svelte.ts';
   import { pool } from '../jobs/pool.svelte.ts';
   import { queue } from '../jobs/queue.svelte.ts';
   import { theme } from '../stores/theme.svelte.ts';
-  import { view, viewOfLink } from '../stores/view.svelte.ts';
+  import { view } from '../stores/view.svelte.ts';
   import Tour from './tour/Tour.svelte';
   import Notice from '../widgets/Notice.svelte';
 
   let linkOpened = $state(false);
 
   async function openLink() {
-    const linked = viewOfLink(location.hash);
-    if (!linked && data.shown) return history.replaceState(null, '', writeLink(view));
+    if (!applyLink(location.hash) && data.shown) return history.replaceState(null, '', currentLink());
     linkOpened = false;
-    const [choice, { at, run }] = [linked?.data ?? defaultChoice(), linked?.page ?? view.page];
-    Object.assign(view, linked);
+    const [choice, { at }] = [view.data, view.page];
     if (await data.open(choice)) {
-      view.page.run = run;
       if (at) await goTo(at);
-    } else if (!data.shown && (data.problem || data.asking)) {
-      // The link keeps its data, and the message stays, so that the missing files can still be brought.
-      const { problem, asking } = data;
-      if (await data.open(defaultChoice())) [data.problem, data.asking, view.data] = [problem, asking, choice];
-    }
+    } else if (!data.shown && data.failed) {
+      // The link keeps its data, and the message stays, so that the missing files can still be dropped.
+      const { problem, question, failed } = data;
+      if (await data.open(defaultChoice())) {
+        Object.assign(data, { problem, question, failed });
+        view.data = choice;
+      }
+    } else if (data.failed) await goTo('data');
     linkOpened = true;
   }
   openLink();
 
   $effect(() => {
-    const link = writeLink(view);
+    const link = currentLink();
     if (!linkOpened) return;
     const timer = setTimeout(() => history.replaceState(null, '', link), 150);
     return () => clearTimeout(timer);

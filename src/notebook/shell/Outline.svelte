@@ -2,7 +2,7 @@
   import { SECTIONS } from './sections.ts';
   import { goTo } from '../stores/navigation.ts';
   import { data } from '../stores/data.svelte.ts';
-  import { writeLink } from '../stores/link.ts';
+  import { currentLink } from '../stores/link.svelte.ts';
   import { notifyOf } from '../stores/notices.svelte.ts';
   import { queue } from '../jobs/queue.svelte.ts';
   import { theme } from '../stores/theme.svelte.ts';
@@ -16,7 +16,7 @@
     asked = undefined;
   });
 
-  const link = $derived(writeLink(view));
+  const link = $derived(currentLink());
   let copied = $state<string>();
   async function copyLink() {
     await navigator.clipboard.writeText(new URL(link, location.href).href);

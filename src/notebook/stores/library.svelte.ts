@@ -2,11 +2,15 @@
 import { InputError } from '../../common/errors.ts';
 import type { MarketSource } from '../../experiment/market-source.ts';
 import { SERVED_LIST, type ServedFile } from '../../market/served.ts';
-import { SIMULATED, type DataChoice } from '../../services/data-choice.ts';
+import { defaultChoice, filtersOf, SIMULATED, type DataChoice } from '../../services/data-choice.ts';
+import { optionsOf, type Dataset } from '../../services/dataset.ts';
 import { couldNotSave, notifyOf } from './notices.svelte.ts';
-import { datasets, type Dataset } from '../../services/storage.ts';
+import { datasets } from '../../services/storage.ts';
 
 const SITE = 'site:';
+const OPTIONS_MISSING =
+  'These prices were read with answers, a sector table or an index that this browser does not have. ' +
+  'Open the files without them, and then add them again.';
 
 class Library {
   private served = $state.raw<ServedFile[]>([]);
@@ -19,7 +23,7 @@ class Library {
   readonly datasets: Dataset[] = $derived([
     ...this.served.map(({ name, credit }) => {
       const id = SITE + name;
-      return { id, name, options: {}, revision: 0, ...this.stored.find((dataset) => dataset.id === id), credit };
+      return { id, name, options: {}, ...this.stored.find((dataset) => dataset.id === id), credit };
     }),
     ...this.stored.filter((dataset) => dataset.files),
   ]);
@@ -35,26 +39,47 @@ class Library {
     return this.datasets.find((dataset) => dataset.id === id);
   }
 
-  /** One of the paper's own files, whether the site serves it or this browser has downloaded it. */
+  /** One of the paper's own files, whether the site serves it, this browser has downloaded it or the user has marked it. */
   paperFile(market: string): Dataset | undefined {
-    return this.datasets.find((dataset) => dataset.credit && dataset.name === `${market}.csv`);
+    return this.datasets.find(({ credit, name, paperMarket }) =>
+      paperMarket ? paperMarket === market : credit && name === `${market}.csv`,
+    );
+  }
+
+  /** A dataset as the user last had it, with its filters, answers and side files. */
+  choiceOf(id: string): DataChoice {
+    return this.find(id)?.lastChoice ?? defaultChoice(id);
+  }
+
+  /** Datasets that share a name are told apart by their source or the start of their hash. */
+  labelOf(id: string, name = this.find(id)?.name ?? 'Simulated market'): string {
+    const isShared = this.datasets.some((other) => other.id !== id && other.name === this.find(id)?.name);
+    const [kind, hash] = id.split(':');
+    return isShared ? `${name} · ${kind === 'own' ? hash.slice(0, 6) : kind}` : name;
   }
 
   async sourceOf(choice: DataChoice, dataset = this.find(choice.data)): Promise<MarketSource> {
-    const { data, signal, marketSeed: seed, stocks, exclude, from, to } = choice;
+    const { data, signal, marketSeed: seed, readWith } = choice;
     if (data === SIMULATED) return { key: `${data} ${seed} ${signal}`, simulation: { seed, signal } };
     if (!dataset) throw new InputError(whyMissing(data));
-    const filters = $state.snapshot({ stocks, exclude, from, to });
+    // Another tab may have added the options since this one read the store.
+    const options = optionsOf(dataset, choice) ?? optionsOf((await datasets.get(data)) ?? dataset, choice);
+    if (!options) throw new InputError(OPTIONS_MISSING, 'bad-input', ['readWith']);
+    const filters = $state.snapshot(filtersOf(choice));
     const files = dataset.files ?? [await this.fetch(dataset.name)];
     return {
-      key: JSON.stringify([data, dataset.revision, filters]),
+      key: JSON.stringify([data, readWith ?? options, filters]),
       files,
-      options: { ...dataset.options, ...filters },
+      options: { ...options, ...filters },
     };
   }
 
-  async save(dataset: Dataset): Promise<void> {
-    this.stored = [...this.stored.filter(({ id }) => id !== dataset.id), dataset];
+  /** Keeps the options that another tab has stored for it. */
+  async save(changed: Dataset): Promise<void> {
+    const stored = await datasets.get(changed.id).catch(() => undefined);
+    const dataset = { ...changed, optionSets: { ...stored?.optionSets, ...changed.optionSets } };
+    const place = this.stored.findIndex(({ id }) => id === dataset.id);
+    this.stored = place < 0 ? [...this.stored, dataset] : this.stored.with(place, dataset);
     await datasets
       .set(dataset.id, dataset)
       .catch(couldNotSave(dataset.name, 'It stays open until this tab is closed.'));

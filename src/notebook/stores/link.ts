@@ -1,4 +1,4 @@
-// Everything that the page's address holds: whatever differs from its default, as #name=value&….
+// The page's address holds whatever differs from its default, as #name=value&….
 import * as v from 'valibot';
 import { InputError } from '../../common/errors.ts';
 import { TradingSchema } from '../../evaluation/backtest.ts';
@@ -9,11 +9,12 @@ import { DataChoiceSchema } from '../../services/data-choice.ts';
 import { MODEL_NAMES } from '../../models/catalogue.ts';
 import { oneOf, wholeNumber } from '../../common/schemas.ts';
 
-const text = v.optional(v.string('must be text'));
-const date = v.optional(DateSchema);
-const list = v.array(v.string('must be text'), 'must be a list');
+export const text = v.optional(v.string('must be text'));
+export const date = v.optional(DateSchema);
+export const list = v.array(v.string('must be text'), 'must be a list');
 
-const GROUPS = {
+/** What several sections read. A section declares its own controls with `linkPart`. */
+export const SHARED = {
   data: DataChoiceSchema,
   settings: v.object(SettingsSchema.entries),
   /** Unless `longOnly` is set, the market decides it. */
@@ -27,12 +28,6 @@ const GROUPS = {
     /** Other datasets to set beside the one on show. */
     markets: v.optional(list, () => []),
     stock: text,
-    windowEnd: date,
-    stockA: text,
-    stockB: text,
-    dateA: date,
-    dateB: date,
-    mapDate: date,
     insideStock: text,
     insideDate: date,
     positionsDate: date,
@@ -48,38 +43,35 @@ const GROUPS = {
     compareB: text,
     compareFigure: v.optional(oneOf(FIGURES), 'acc'),
     claimSeeds: v.optional(wholeNumber(1, 20), 5),
-    auditModel: v.optional(oneOf(MODEL_NAMES), 'craft'),
-    auditDate: date,
-    auditLeaky: v.optional(v.boolean(), false),
   }),
 };
 
-export type View = { [Group in keyof typeof GROUPS]: v.InferOutput<(typeof GROUPS)[Group]> };
+export type View = { [Part in keyof typeof SHARED]: v.InferOutput<(typeof SHARED)[Part]> };
 
-const SCHEMAS: Record<string, v.GenericSchema> = Object.assign(
-  {},
-  ...Object.values(GROUPS).map((group) => group.entries),
-);
+export type Parts = Record<string, v.ObjectSchema<v.ObjectEntries, undefined>>;
 
-/** Throws an InputError that names what is wrong. */
-export function readLink(hash: string): View {
+const schemasOf = (parts: Parts): Record<string, v.GenericSchema> =>
+  Object.assign({}, ...Object.values(parts).map(({ entries }) => entries));
+
+/** The values of each part. Throws an InputError that names what is wrong. */
+export function readLink(hash: string, parts: Parts = SHARED): Record<string, object> {
+  const schemas = schemasOf(parts);
   const given: Record<string, unknown> = {};
   for (const [name, value] of new URLSearchParams(hash.replace(/^#/, ''))) {
-    if (!Object.hasOwn(SCHEMAS, name)) throw new InputError(`"${name.slice(0, 40)}" is not a setting.`);
+    if (!Object.hasOwn(schemas, name)) throw new InputError(`"${name.slice(0, 40)}" is not a setting.`);
     const json = v.safeParse(v.pipe(v.string(), v.parseJson()), value);
-    given[name] = v.is(SCHEMAS[name], value) || !json.success ? value : json.output;
+    given[name] = v.is(schemas[name], value) || !json.success ? value : json.output;
   }
-  return Object.fromEntries(
-    Object.entries(GROUPS).map(([name, group]) => [name, parseOrExplain(group, given)]),
-  ) as View;
+  return Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, parseOrExplain(part, given)]));
 }
 
 /** A value that is being typed, and is not yet valid, is left out. */
-export function writeLink(view: View): string {
+export function writeLink(values: Record<string, object>, parts: Parts = SHARED): string {
+  const schemas = schemasOf(parts);
   const link = new URLSearchParams();
-  for (const [name, value] of Object.values(view).flatMap(Object.entries)) {
+  for (const [name, value] of Object.entries(Object.assign({}, ...Object.values(values)))) {
     const written = JSON.stringify(value);
-    if (value === undefined || written === JSON.stringify(v.getDefault(SCHEMAS[name])) || !v.is(SCHEMAS[name], value))
+    if (value === undefined || written === JSON.stringify(v.getDefault(schemas[name])) || !v.is(schemas[name], value))
       continue;
     link.set(name, typeof value === 'string' ? value : written);
   }

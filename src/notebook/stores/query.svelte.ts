@@ -1,13 +1,13 @@
 import { untrack } from 'svelte';
-import { messageOf } from '../../common/errors.ts';
+import { Failure } from './failure.ts';
 
 /**
- * The latest answer to a question whose inputs change. `ask` reads the inputs, which are tracked, and returns the
- * request. One request is out at a time, and of those that pile up behind it only the last is sent.
+ * The result of a request that is made again whenever its inputs change. `ask` reads the inputs, which are tracked,
+ * and returns the request. One runs at a time, and of those that wait only the latest is sent.
  */
 export class Query<Value> {
   value = $state.raw<Value>();
-  problem = $state<string>();
+  problem = $state.raw<Failure>();
   busy = $state(false);
   private next?: () => Promise<Value>;
 
@@ -26,7 +26,7 @@ export class Query<Value> {
       try {
         [this.value, this.problem] = [await request(), undefined];
       } catch (error) {
-        [this.value, this.problem] = [undefined, messageOf(error)];
+        [this.value, this.problem] = [undefined, new Failure(error)];
       }
     }
     this.busy = false;

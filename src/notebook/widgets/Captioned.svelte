@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { provenance } from '../../reporting/wording.ts';
+  import { withFilters } from '../../services/data-choice.ts';
   import { data } from '../stores/data.svelte.ts';
   import { notifyOf } from '../stores/notices.svelte.ts';
 
@@ -11,23 +12,24 @@
     source?: string;
     id?: string;
     /** By label. Each gets the title with its source. */
-    exports: Record<string, (heading: string) => unknown>;
+    exports: Record<string, (title: string) => unknown>;
     children: Snippet;
     caption?: Snippet;
   }
   const { title, source, id, exports, children, caption }: Props = $props();
+  const heading = $derived(source ? title : withFilters(title, data.shown!.choice));
   const origin = $derived(source ?? provenance(data.shown!.market));
 </script>
 
 <figure {id}>
   <div class="head">
-    <h3>{title}</h3>
+    <h3>{heading}</h3>
     <span class="exports">
       {#each Object.entries(exports) as [label, save] (label)}
         <button
           class="quiet"
           title="Save as {label}"
-          onclick={() => Promise.resolve(save(`${title} (${origin})`)).catch(notifyOf)}
+          onclick={() => Promise.resolve(save(`${heading} (${origin})`)).catch(notifyOf)}
         >
           {label}
         </button>

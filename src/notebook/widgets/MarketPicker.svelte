@@ -1,10 +1,11 @@
 <script lang="ts">
   import { data } from '../stores/data.svelte.ts';
   import { library } from '../stores/library.svelte.ts';
-  import { SIMULATED } from '../../services/data-choice.ts';
+  import { SIMULATED, withFilters } from '../../services/data-choice.ts';
   import { view } from '../stores/view.svelte.ts';
 
-  const choices = $derived([...library.datasets, { id: SIMULATED, name: 'Simulated' }]);
+  const choices = $derived([
+...library.datasets.map(({ id }) => ({ id, name: withFilters(library.labelOf(id), library.choiceOf(id)) })), { id: SIMULATED, name: 'Simulated' }]);
 
   function toggle(id: string, ticked: boolean) {
     view.page.markets = [...view.page.markets.filter((other) => other !== id), ...(ticked ? [id] : [])];

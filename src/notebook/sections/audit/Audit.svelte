@@ -22,15 +22,16 @@
   import Stats, { type Stat } from '../../widgets/Stats.svelte';
   import { Auditor, passesOf } from './auditor.svelte.ts';
   import { auditChart } from './chart.ts';
+  import { link } from './link.ts';
 
   const auditor = new Auditor();
   onDestroy(() => auditor.stop());
 
   const { market, source } = $derived(data.shown!);
-  const leaky = $derived(view.page.auditLeaky);
+  const leaky = $derived(link.auditLeaky);
   const plan = $derived(
     attempt(() => {
-      const settings = essential(parseSettings({ ...view.settings, model: leaky ? 'ma-lstm' : view.page.auditModel }));
+      const settings = essential(parseSettings({ ...view.settings, model: leaky ? 'ma-lstm' : link.auditModel }));
       return { settings, work: passesOf(leaky) * estimateWork(market, settings) };
     }),
   );
@@ -40,7 +41,7 @@
   });
   const span = $derived(allowed.value?.map((date) => pickDay(market.dates, date)));
   const day = $derived.by(() => {
-    const [[first, last], { auditDate }] = [span ?? [0, 0], view.page];
+    const [[first, last], { auditDate }] = [span ?? [0, 0], link];
     return auditDate ? Math.min(last, pickDay(market.dates, auditDate, first)) : (first + last) >> 1;
   });
   const asked = $derived(plan.value && span && { settings: plan.value.settings, date: market.dates[day], leaky });
@@ -80,7 +81,7 @@
     <Select
       label="What to audit"
       options={MODEL_NAMES.map((name) => [name, modelOf(name).label] as const)}
-      bind:value={view.page.auditModel}
+      bind:value={link.auditModel}
     />
   {/if}
   <Slider
@@ -90,9 +91,9 @@
     max={span?.[1] ?? 0}
     text={span ? market.dates[day] : ''}
     disabled={!span}
-    bind:value={() => day, (picked) => (view.page.auditDate = market.dates[picked])}
+    bind:value={() => day, (picked) => (link.auditDate = market.dates[picked])}
   />
-  <label class="check"><input type="checkbox" bind:checked={view.page.auditLeaky} /> Use the leaky smoother</label>
+  <label class="check"><input type="checkbox" bind:checked={link.auditLeaky} /> Use the leaky smoother</label>
   <button
     class="primary"
     disabled={!asked || !!auditor.progress || !!pool.problem}

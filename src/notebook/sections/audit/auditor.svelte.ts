@@ -1,6 +1,5 @@
 // One audit at a time, with its progress.
 import { proxy } from 'comlink';
-import { messageOf } from '../../../common/errors.ts';
 import type { Audit, AuditPass } from '../../../analysis/audit.ts';
 import type { Progress } from '../../../experiment/run.ts';
 import type { Settings } from '../../../experiment/settings.ts';
@@ -8,6 +7,7 @@ import type { MarketSource } from '../../../experiment/market-source.ts';
 import { stageLabel } from '../../../reporting/wording.ts';
 import { CORES, pool } from '../../jobs/pool.svelte.ts';
 import { queue } from '../../jobs/queue.svelte.ts';
+import { Failure } from '../../stores/failure.ts';
 import { view } from '../../stores/view.svelte.ts';
 
 export interface Asked {
@@ -28,7 +28,7 @@ export class Auditor {
   /** Present while it runs. `done` is from 0 to 1. */
   progress = $state.raw<{ done: number; text: string }>();
   result = $state.raw<{ audit: Audit; asked: Asked }>();
-  problem = $state<string>();
+  problem = $state.raw<Failure>();
   stop = () => {};
 
   async start(source: MarketSource, asked: Asked): Promise<void> {
@@ -49,7 +49,7 @@ export class Auditor {
       });
       this.result = { audit, asked };
     } catch (error) {
-      if (!stopped) this.problem = messageOf(error);
+      if (!stopped) this.problem = new Failure(error);
     }
     [ended, this.progress, this.stop] = [true, undefined, () => {}];
   }

@@ -3,12 +3,13 @@
   import { percent, whole } from '../../../common/format.ts';
   import { regimeOf } from '../../../market/split.ts';
   import { data, type Shown } from '../../stores/data.svelte.ts';
+  import { library } from '../../stores/library.svelte.ts';
   import { currentSplit } from '../../stores/split.svelte.ts';
   import { pickStock } from '../../stores/stocks.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
   import NumberField from '../../widgets/NumberField.svelte';
-  import Select from '../../widgets/Select.svelte';
+  import StockSelect from '../../widgets/StockSelect.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import Stats from '../../widgets/Stats.svelte';
   import { coverageChart, overviewOf, PARTS, priceChart, upRateChart } from './overview.ts';
@@ -43,7 +44,7 @@
     data.open({ ...shown.choice, signal, ...change });
 </script>
 
-<Figure id="prices" title="{market.name}: prices and the split" chart={priceChart(market, overview, stock, split)}>
+<Figure id="prices" title="{library.labelOf(shown.choice.data, market.name)}: prices and the split" chart={priceChart(market, overview, stock, split)}>
   {#if market.simulated}
     Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
     early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.
@@ -53,11 +54,7 @@
 
 <div class="controls">
   <PeriodControls />
-  <Select
-    label="Stock"
-    options={market.symbols}
-    bind:value={() => market.symbols[stock], (symbol) => (view.page.stock = symbol)}
-  />
+  <StockSelect label="Stock" {market} bind:value={view.page.stock} />
   {#if market.simulated}
     <Slider
       label="Planted signal"

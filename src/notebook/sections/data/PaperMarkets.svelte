@@ -4,11 +4,9 @@
   import type { Progress } from '../../../market/zenodo/request.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { library } from '../../stores/library.svelte.ts';
-  import { defaultChoice } from '../../../services/data-choice.ts';
-  import { view } from '../../stores/view.svelte.ts';
   import FileButton from '../../widgets/FileButton.svelte';
   import Notice from '../../widgets/Notice.svelte';
-  import { addFiles } from './add.ts';
+  import { addFiles, choiceFor } from './add.ts';
 
   let download = $state.raw<{ market: PaperMarket; cancel: AbortController }>();
   let progress = $state.raw<Progress>();
@@ -17,7 +15,7 @@
   async function choose(market: PaperMarket) {
     const held = library.paperFile(market);
     failure = undefined;
-    if (held) return data.open(defaultChoice(held.id));
+    if (held) return data.open(choiceFor(held.id, `zenodo:${market}`));
     const cancel = new AbortController();
     [download, progress] = [{ market, cancel }, undefined];
     try {
@@ -28,12 +26,11 @@
         credit,
       } = await downloadMarket(market, { signal: cancel.signal, onProgress: (news) => (progress = news) });
       const id = `zenodo:${market}`;
-      await data.open(view.data.data === id ? view.data : defaultChoice(id), {
+      await data.open(choiceFor(id, id), {
         id,
         name,
         files: [new File([bytes], name)],
         options: {},
-        revision: 0,
         credit,
       });
     } catch (error) {

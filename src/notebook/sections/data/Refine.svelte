@@ -1,30 +1,30 @@
 <script lang="ts">
+  import type { InputFile } from '../../../market/read/index.ts';
+  import { defaultChoice, FILTERS } from '../../../services/data-choice.ts';
+  import { optionsOf, withOptions } from '../../../services/dataset.ts';
   import { data, type Shown } from '../../stores/data.svelte.ts';
   import { library } from '../../stores/library.svelte.ts';
-  import { defaultChoice } from '../../../services/data-choice.ts';
-  import DateField from '../../widgets/DateField.svelte';
   import FileButton from '../../widgets/FileButton.svelte';
+  import OptionsForm from '../../widgets/OptionsForm.svelte';
   import { copyOf } from './add.ts';
 
   const { shown }: { shown: Shown } = $props();
-  const dataset = $derived(shown.dataset!);
+  const dataset = $derived(library.find(shown.choice.data) ?? shown.dataset!);
+  const { sectors, index, ...answers } = $derived(optionsOf(dataset, shown.choice) ?? {});
+  const sideFiles = $derived([
+    { option: 'sectors', file: sectors, add: 'Add a sector table…', remove: 'Remove the sector table' },
+    { option: 'index', file: index, add: 'Add an index series…', remove: 'Remove the index series' },
+  ]);
 
-  let stocks = $derived(shown.choice.stocks?.join(', ') ?? '');
-  let exclude = $derived(shown.choice.exclude?.join(', ') ?? '');
-  let from = $derived(shown.choice.from);
-  let to = $derived(shown.choice.to);
-
-  function listOf(text: string) {
-    const symbols = text
-      .split(/[,;\t\n]/)
-      .map((part) => part.trim())
-      .flatMap((part) => (shown.market.symbols.includes(part) ? part : part.split(/\s+/)));
-    return symbols.some(Boolean) ? symbols.filter(Boolean) : undefined;
+  /** The answers about a file go with it, so that they do not settle another of the same name. */
+  function removeSideFile(option: string, file: InputFile | string) {
+    const given: object = Reflect.get(answers, 'answers') ?? {};
+    const kept = Object.entries(given).filter(([path]) => typeof file === 'string' || path !== file.name);
+    data.amend({ [option]: undefined, ...{ answers: kept.length ? Object.fromEntries(kept) : undefined } });
   }
 
-  function filter(event: Event) {
-    event.preventDefault();
-    data.open({ ...shown.choice, stocks: listOf(stocks), exclude: listOf(exclude), from, to });
+  async function askAgain() {
+    await data.open(...(await withOptions(shown.choice, dataset, { sectors, index })));
   }
 
   async function forget() {
@@ -34,38 +34,16 @@
   }
 </script>
 
-<form class="controls" onsubmit={filter}>
-  <label class="field">
-    <span>Keep only these stocks</span><input type="text" placeholder="all" bind:value={stocks} />
-  </label>
-  <label class="field"><span>Leave these out</span><input type="text" placeholder="none" bind:value={exclude} /></label>
-  <DateField label="Prices from" optional bind:value={from} />
-  <DateField label="Prices to" optional bind:value={to} />
-  <button>Apply filters</button>
-</form>
+{#key shown}<OptionsForm names={FILTERS} action="Apply filters" />{/key}
 <div class="row">
-  {#each [['sectors', 'sector table'], ['index', 'index series']] as const as [option, label] (option)}
-    {#if dataset.options[option]}
-      <button onclick={() => data.amend({ [option]: undefined })}>Remove the {label}</button>
+  {#each sideFiles as { option, file, add, remove } (option)}
+    {#if file}
+      <button onclick={() => removeSideFile(option, file)}>{remove}</button>
     {:else}
-      <FileButton
-        label="Add {option === 'index' ? 'an' : 'a'} {label}…"
-        onFiles={async ([file]) => data.amend({ [option]: await copyOf(file) })}
-      />
+      <FileButton label={add} onFiles={async ([chosen]) => data.amend({ [option]: await copyOf(chosen) })} />
     {/if}
   {/each}
-  {#if Object.keys(dataset.options).some((option) => option !== 'sectors' && option !== 'index')}
-    <button
-      onclick={() =>
-        data.open(shown.choice, {
-          ...dataset,
-          revision: Date.now(),
-          options: { sectors: dataset.options.sectors, index: dataset.options.index },
-        })}
-    >
-      Ask again how to read it
-    </button>
-  {/if}
+  {#if Object.values(answers).some(Boolean)}<button onclick={askAgain}>Ask again how to read it</button>{/if}
   {#if dataset.files}<button onclick={forget}>Remove from this browser</button>{/if}
 </div>
 <p class="soft">

@@ -1,23 +1,22 @@
 <script lang="ts">
   import { data } from '../../stores/data.svelte.ts';
   import { library } from '../../stores/library.svelte.ts';
-  import { defaultChoice, SIMULATED } from '../../../services/data-choice.ts';
+  import { filtersOf, SIMULATED } from '../../../services/data-choice.ts';
+  import { optionsOf } from '../../../services/dataset.ts';
   import FileButton from '../../widgets/FileButton.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import { addFiles } from './add.ts';
   import PaperMarkets from './PaperMarkets.svelte';
 
-  const others = $derived([
-    { id: SIMULATED, name: 'Simulated market' },
-    ...library.datasets.filter(({ credit }) => !credit),
-  ]);
+  const others = $derived([SIMULATED, ...library.datasets.filter(({ credit }) => !credit).map(({ id }) => id)]);
+  const { question, failed } = $derived(data);
 </script>
 
 <PaperMarkets />
 <div class="row">
-  {#each others as { id, name } (id)}
-    <button aria-pressed={id === data.shown?.choice.data} onclick={() => data.open(defaultChoice(id))}>{name}</button>
+  {#each others as id (id)}
+    <button aria-pressed={id === data.shown?.choice.data} onclick={() => data.open(library.choiceOf(id))}>{library.labelOf(id)}</button>
   {/each}
   <div class="row">
     <FileButton label="Open files…" multiple onFiles={addFiles} />
@@ -30,9 +29,21 @@
   </div>
 </div>
 
-<Problem of={data.problem} />
-{#if data.asking}
-  {const { question, answer } = $derived(data.asking)}
+{#if failed?.dataset}
+  {const { choice, dataset } = $derived(failed)}
+  <Problem
+    of={data.problem}
+    values={{ ...optionsOf(dataset!, choice), ...filtersOf(choice) }}
+    retry={(changes) => data.amend(changes, failed)}
+  >
+    {#if data.problem?.options.includes('readWith')}
+      <button onclick={() => data.open({ ...choice, readWith: undefined }, dataset)}>Open without them</button>
+    {/if}
+  </Problem>
+{:else}
+  <Problem of={data.problem?.message} />
+{/if}
+{#if question}
   <Notice kind="warning">
     <div class="stack">
       <p><b>{question.file}:</b> {question.text}</p>
@@ -51,10 +62,10 @@
         </div>
       {/if}
       <div class="row">
-        {#each question.choices as { label, options }, index (index)}<button onclick={() => answer(options)}>
+        {#each question.choices as { label, options }, index (index)}<button onclick={() => data.amend(options, failed)}>
             {label}
           </button>{/each}
-        <button onclick={() => (data.asking = undefined)}>Cancel</button>
+        <button onclick={() => data.dismiss()}>Cancel</button>
       </div>
     </div>
   </Notice>

@@ -1,18 +1,14 @@
 // Files that the user brings, by a button or a drop.
-import { proxy } from 'comlink';
 import { createSHA256 } from 'hash-wasm';
 import { sum } from '../../../common/arrays.ts';
-import { messageOf } from '../../../common/errors.ts';
 import { checkBytes } from '../../../market/read/limits.ts';
 import { data } from '../../stores/data.svelte.ts';
 import { library } from '../../stores/library.svelte.ts';
-import { defaultChoice } from '../../../services/data-choice.ts';
-import type { Dataset } from '../../../services/storage.ts';
+import { SIMULATED, type DataChoice } from '../../../services/data-choice.ts';
+import type { Dataset } from '../../../services/dataset.ts';
 import { view } from '../../stores/view.svelte.ts';
 import { isBundle, openBundles } from '../../stores/bundles.ts';
-import { explore } from '../../stores/explore.ts';
-
-let added = 0;
+import { Failure } from '../../stores/failure.ts';
 
 /** Returns the section that shows the outcome. */
 export async function addFiles(files: File[]): Promise<string> {
@@ -22,39 +18,35 @@ export async function addFiles(files: File[]): Promise<string> {
     data.progress = undefined;
     return 'train';
   }
-  const stop = new AbortController();
   try {
     data.progress = 0;
     checkBytes(sum(files.map(({ size }) => size)));
     const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
-    // The worker reads the originals while they are copied, so a refusal need not wait for the copy.
-    const early = { key: `added ${++added}`, files: sorted, options: {} };
-    const onProgress = proxy((fraction: number) => void (stop.signal.aborted || (data.progress = fraction)));
-    const [fresh] = await Promise.all([
-      datasetOf(sorted, stop.signal),
-      explore((explorer) => explorer.readAhead(early, onProgress)),
-    ]);
-    const choice = defaultChoice(fresh.id);
-    const { key } = await library.sourceOf(choice, fresh);
-    await explore((explorer) => explorer.rename(early.key, key));
-    stop.abort();
-    await data.open(view.data.data === fresh.id ? view.data : choice, library.find(fresh.id) ?? fresh);
+    const dataset = await datasetOf(sorted);
+    await library.ready;
+    await data.open(choiceFor(dataset.id), library.find(dataset.id) ?? dataset);
   } catch (error) {
-    stop.abort();
-    [data.problem, data.progress] = [messageOf(error), undefined];
+    data.dismiss();
+    [data.problem, data.progress] = [new Failure(error), undefined];
   }
   return 'data';
 }
 
-async function datasetOf(files: File[], signal: AbortSignal): Promise<Dataset> {
+/** If the link names prices that did not open (and they are `wanted`), this dataset is opened with its filters. */
+export function choiceFor(id: string, wanted = view.data.data): DataChoice {
+  const isAwaited = view.data.data === wanted && wanted !== data.shown?.choice.data;
+  return isAwaited && wanted !== SIMULATED ? { ...view.data, data: id } : library.choiceOf(id);
+}
+
+async function datasetOf(files: File[]): Promise<Dataset> {
   const hash = await createSHA256();
   const copies = [];
-  for (const file of files) copies.push(await copyOf(file, (bytes) => (signal.throwIfAborted(), hash.update(bytes))));
-  // A file's name can be its stock's symbol, so it is part of what the files say.
+  for (const file of files) copies.push(await copyOf(file, (bytes) => hash.update(bytes)));
+  // A file's name can be its stock's symbol, so it is hashed too.
   hash.update(JSON.stringify(copies.map(({ name }) => name)));
   const [first, ...others] = new Set(copies.map(({ name }) => name.split('/')[0]));
   const name = others.length ? `${first} and ${others.length} more` : first;
-  return { id: `own:${hash.digest().slice(0, 12)}`, name, files: copies, options: {}, revision: 0 };
+  return { id: `own:${hash.digest().slice(0, 12)}`, name, files: copies, options: {} };
 }
 
 /** A chosen file is only a pointer to the disk, and stops working when the original is changed or moved. */

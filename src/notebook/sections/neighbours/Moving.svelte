@@ -12,6 +12,7 @@
   import { explore } from '../../stores/explore.ts';
   import { embeddingSettings } from './asked.ts';
   import { effectiveChart, heatChart, MAP_HEIGHT, mapChart, spectrumChart, timelineChart } from './charts.ts';
+  import { link } from './link.ts';
 
   const { shown, picked, start }: { shown: Shown; picked: number[]; start: number } = $props();
   const { market, source } = $derived(shown);
@@ -20,7 +21,7 @@
   const PLAY = { days: 3, milliseconds: 70 };
   const TIMELINE_ROWS = 14;
   const least = $derived(Math.min(dates.length - 1, view.settings.window + 1 || 0));
-  const day = $derived(view.page.mapDate ? pickDay(dates, view.page.mapDate, least) : start);
+  const day = $derived(link.mapDate ? pickDay(dates, link.mapDate, least) : start);
   let playing = $state(false);
   /** The day of the figures below the map, which wait until it rests. */
   let restingDay = $state<number>();
@@ -67,14 +68,14 @@
     if (!playing || map.busy) return;
     if (day === dates.length - 1) return void (playing = false);
     const timer = setTimeout(
-      () => (view.page.mapDate = dates[Math.min(dates.length - 1, day + PLAY.days)]),
+      () => (link.mapDate = dates[Math.min(dates.length - 1, day + PLAY.days)]),
       PLAY.milliseconds,
     );
     return () => clearTimeout(timer);
   });
 
   function play() {
-    if (!playing && day === dates.length - 1) view.page.mapDate = dates[least];
+    if (!playing && day === dates.length - 1) link.mapDate = dates[least];
     playing = !playing;
   }
   function holdOutOfView(element: HTMLElement) {
@@ -95,7 +96,7 @@
       min={least}
       max={dates.length - 1}
       text={dates[day]}
-      bind:value={() => day, (value) => (view.page.mapDate = dates[value])}
+      bind:value={() => day, (value) => (link.mapDate = dates[value])}
     />
   </div>
   <Problem of={map.problem ?? timelines.problem} />
@@ -103,7 +104,7 @@
     title="The market on {dates[frame?.day ?? day]}"
     height={MAP_HEIGHT}
     chart={frame && ((width) => mapChart(market, frame, width))}
-    onPick={({ customdata }) => (view.page.stockA = market.symbols[customdata as number])}
+    onPick={({ customdata }) => (link.stockA = market.symbols[customdata as number])}
   >
     Each dot is a stock, and lines join your two to their five nearest. The map is drawn from distances alone and starts
     from the day before, so a singular vector that flips its sign moves nothing. It keeps neighbours close; long
@@ -120,7 +121,7 @@
       title="Who was in {market.symbols[timeline?.stock ?? stock]}'s top five"
       height={300}
       chart={timeline && timelineChart(market, timeline, dates[restingDay ?? start])}
-      onPick={({ x }) => (view.page.mapDate = String(x).slice(0, 10))}
+      onPick={({ x }) => (link.mapDate = String(x).slice(0, 10))}
     >
       Its most frequent neighbours, stronger when nearer. Click to move the map there.
     </Figure>

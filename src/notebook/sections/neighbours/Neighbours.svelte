@@ -5,23 +5,24 @@
   import DateField from '../../widgets/DateField.svelte';
   import Equation from '../../widgets/Equation.svelte';
   import NumberField from '../../widgets/NumberField.svelte';
-  import Select from '../../widgets/Select.svelte';
+  import StockSelect from '../../widgets/StockSelect.svelte';
   import Moving from './Moving.svelte';
   import Nearest from './Nearest.svelte';
+  import { link } from './link.ts';
 
   const shown = data.shown!;
-  const { dates, symbols } = shown.market;
+  const { dates } = shown.market;
 
-  const a = $derived(pickStock(shown.market, view.page.stockA));
-  const b = $derived(pickStock(shown.market, view.page.stockB, 1));
+  const a = $derived(pickStock(shown.market, link.stockA));
+  const b = $derived(pickStock(shown.market, link.stockB, 1));
   const picked = $derived([a, b]);
 
   /** The paper's two dates where the prices cover them, and otherwise the middle and the end. */
   const covered = dates[Math.min(dates.length - 1, 70)] <= '2021-12-31' && dates.at(-1)! > '2022';
   const dateA = $derived(
-    view.page.dateA ?? (covered ? '2021-12-31' : dates[Math.min(dates.length - 1, (dates.length + 70) >> 1)]),
+    link.dateA ?? (covered ? '2021-12-31' : dates[Math.min(dates.length - 1, (dates.length + 70) >> 1)]),
   );
-  const dateB = $derived(view.page.dateB ?? dates[covered ? pickDay(dates, '2024-12-31') : dates.length - 1]);
+  const dateB = $derived(link.dateB ?? dates[covered ? pickDay(dates, '2024-12-31') : dates.length - 1]);
 </script>
 
 <p>
@@ -39,18 +40,10 @@
 />
 
 <div class="controls">
-  <Select
-    label="First stock"
-    options={symbols}
-    bind:value={() => symbols[a], (symbol) => (view.page.stockA = symbol)}
-  />
-  <Select
-    label="Second stock"
-    options={symbols}
-    bind:value={() => symbols[b], (symbol) => (view.page.stockB = symbol)}
-  />
-  <DateField label="First date" bind:value={() => dateA, (date) => (view.page.dateA = date)} />
-  <DateField label="Second date" bind:value={() => dateB, (date) => (view.page.dateB = date)} />
+  <StockSelect label="First stock" market={shown.market} bind:value={link.stockA} />
+  <StockSelect label="Second stock" market={shown.market} which={1} bind:value={link.stockB} />
+  <DateField label="First date" bind:value={() => dateA, (date) => (link.dateA = date)} />
+  <DateField label="Second date" bind:value={() => dateB, (date) => (link.dateB = date)} />
   <NumberField label="Window, days" bind:value={view.settings.window} />
   <NumberField label="Vectors, r" bind:value={view.settings.rank} />
 </div>

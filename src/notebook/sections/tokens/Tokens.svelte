@@ -13,10 +13,11 @@
   import MarketPicker from '../../widgets/MarketPicker.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
-  import Select from '../../widgets/Select.svelte';
+  import StockSelect from '../../widgets/StockSelect.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import { explore } from '../../stores/explore.ts';
   import { galleryChart, shapeOf, snapChart, STRIP_DAYS, stripChart, useChart, windowPrices } from './charts.ts';
+  import { link } from './link.ts';
 
   const { market, source } = data.shown!;
   const { dates, symbols } = market;
@@ -50,7 +51,7 @@
 
   const tokens = $derived(query.value);
   const stock = $derived(pickStock(market, view.page.stock));
-  const day = $derived(pickDay(dates, view.page.windowEnd ?? '2023-06-30', view.settings.w - 1 || 0));
+  const day = $derived(pickDay(dates, link.windowEnd ?? '2023-06-30', view.settings.w - 1 || 0));
   const token = $derived(tokens?.ids[day * symbols.length + stock] ?? -1);
 
   /** The strip stays still while the window is dragged within it. */
@@ -63,7 +64,7 @@
   function drag(fraction: number) {
     const last = Math.min(first + STRIP_DAYS, dates.length) - 1;
     const time = Date.parse(dates[first]) * (1 - fraction) + Date.parse(dates[last]) * fraction;
-    view.page.windowEnd = dates[Math.min(last, pickDay(dates, new Date(time).toISOString()) + (view.settings.w >> 1))];
+    link.windowEnd = dates[Math.min(last, pickDay(dates, new Date(time).toISOString()) + (view.settings.w >> 1))];
   }
   let wholeGallery = $state(false);
 </script>
@@ -81,14 +82,14 @@
 />
 
 <div class="controls">
-  <Select label="Stock" options={symbols} bind:value={() => symbols[stock], (symbol) => (view.page.stock = symbol)} />
+  <StockSelect label="Stock" {market} bind:value={view.page.stock} />
   <Slider
     wide
     label="Window ends"
     min={0}
     max={dates.length - 1}
     text={dates[day]}
-    bind:value={() => day, (value) => (view.page.windowEnd = dates[value])}
+    bind:value={() => day, (value) => (link.windowEnd = dates[value])}
   />
   <Slider label="Tokens, k" min={5} max={300} step={5} bind:value={view.settings.k} />
   <Slider label="Segment days, w" min={2} max={30} bind:value={view.settings.w} />
