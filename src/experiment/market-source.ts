@@ -47,7 +47,7 @@ export class MarketCache {
         ? (loaded as Opened)
         : {
             ...loaded,
-            ...(await identifyPrices(loaded.market, 'files' in source && source.options.bars)),
+            ...(await identifyPrices(loaded.market, 'simulation' in source || source.options.bars)),
             market: cleanMarket(loaded.market),
           };
 

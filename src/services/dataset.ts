@@ -28,14 +28,14 @@ export function optionsOf(dataset: Dataset, { readWith }: DataChoice): ReadOptio
 }
 
 /** A choice that reads the dataset with these options, and the dataset with them added. */
-export async function withOptions(choice: DataChoice, dataset: Dataset, options: ReadOptions) {
+export async function withOptions(choice: DataChoice, dataset: Dataset, options: ReadOptions): Promise<[DataChoice, Dataset]> {
   const hash = await hashOptions(options);
-  if (hash === (await hashOptions(dataset.options))) return [{ ...choice, readWith: undefined }, dataset] as const;
+  if (hash === (await hashOptions(dataset.options))) return [{ ...choice, readWith: undefined }, dataset];
   const optionSets = { ...dataset.optionSets, [hash]: options };
   return [
     { ...choice, readWith: hash },
     { ...dataset, optionSets },
-  ] as const;
+  ];
 }
 
 /** The same in every browser, so a link opens wherever the same answers and side files have been given. */
@@ -44,7 +44,8 @@ async function hashOptions(options: ReadOptions): Promise<string> {
   const entries = [];
   for (const name of names) {
     const value = options[name];
-    if (value instanceof Blob) entries.push([name, value.name, await sha256(new Uint8Array(await value.arrayBuffer()))]);
+    if (value instanceof Blob)
+      entries.push([name, value.name, await sha256(new Uint8Array(await value.arrayBuffer()))]);
     else if (value !== undefined) entries.push([name, value]);
   }
   return (await sha256(JSON.stringify(entries))).slice(0, 12);

@@ -5,7 +5,9 @@
   import { view } from '../stores/view.svelte.ts';
 
   const choices = $derived([
-...library.datasets.map(({ id }) => ({ id, name: withFilters(library.labelOf(id), library.choiceOf(id)) })), { id: SIMULATED, name: 'Simulated' }]);
+    ...library.datasets.map(({ id }) => ({ id, name: withFilters(library.labelOf(id), library.choiceOf(id)) })),
+    { id: SIMULATED, name: 'Simulated' },
+  ]);
 
   function toggle(id: string, ticked: boolean) {
     view.page.markets = [...view.page.markets.filter((other) => other !== id), ...(ticked ? [id] : [])];

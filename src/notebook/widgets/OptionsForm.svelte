@@ -48,13 +48,26 @@
       {#if choices}
         <Select {label} options={choices} bind:value={() => get<string>(name) ?? '', (value) => set(name, value)} />
       {:else if type === 'date'}
-        <DateField {label} optional={!isSetting(name)} bind:value={() => get<string>(name), (value) => set(name, value)} />
+        <DateField
+          {label}
+          optional={!isSetting(name)}
+          bind:value={() => get<string>(name), (value) => set(name, value)}
+        />
       {:else if type === 'number'}
-        <NumberField {label} {placeholder} step="any" bind:value={() => get<number>(name), (value) => set(name, value)} />
+        <NumberField
+          {label}
+          {placeholder}
+          step="any"
+          bind:value={() => get<number>(name), (value) => set(name, value)}
+        />
       {:else}
         <label class="field">
           <span>{label}</span>
-          <input type="text" {placeholder} bind:value={() => [get(name) ?? []].flat().join(', '), (value) => set(name, value)} />
+          <input
+            type="text"
+            {placeholder}
+            bind:value={() => [get(name) ?? []].flat().join(', '), (value) => set(name, value)}
+          />
         </label>
       {/if}
     {/each}

@@ -44,7 +44,11 @@
     data.open({ ...shown.choice, signal, ...change });
 </script>
 
-<Figure id="prices" title="{library.labelOf(shown.choice.data, market.name)}: prices and the split" chart={priceChart(market, overview, stock, split)}>
+<Figure
+  id="prices"
+  title="{library.labelOf(shown.choice.data, market.name)}: prices and the split"
+  chart={priceChart(market, overview, stock, split)}
+>
   {#if market.simulated}
     Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
     early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.

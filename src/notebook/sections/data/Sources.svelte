@@ -16,7 +16,9 @@
 <PaperMarkets />
 <div class="row">
   {#each others as id (id)}
-    <button aria-pressed={id === data.shown?.choice.data} onclick={() => data.open(library.choiceOf(id))}>{library.labelOf(id)}</button>
+    <button aria-pressed={id === data.shown?.choice.data} onclick={() => data.open(library.choiceOf(id))}>
+      {library.labelOf(id)}
+    </button>
   {/each}
   <div class="row">
     <FileButton label="Open files…" multiple onFiles={addFiles} />
@@ -62,7 +64,9 @@
         </div>
       {/if}
       <div class="row">
-        {#each question.choices as { label, options }, index (index)}<button onclick={() => data.amend(options, failed)}>
+        {#each question.choices as { label, options }, index (index)}<button
+            onclick={() => data.amend(options, failed)}
+          >
             {label}
           </button>{/each}
         <button onclick={() => data.dismiss()}>Cancel</button>
