@@ -28,7 +28,11 @@ export function optionsOf(dataset: Dataset, { readWith }: DataChoice): ReadOptio
 }
 
 /** A choice that reads the dataset with these options, and the dataset with them added. */
-export async function withOptions(choice: DataChoice, dataset: Dataset, options: ReadOptions): Promise<[DataChoice, Dataset]> {
+export async function withOptions(
+  choice: DataChoice,
+  dataset: Dataset,
+  options: ReadOptions,
+): Promise<[DataChoice, Dataset]> {
   const hash = await hashOptions(options);
   if (hash === (await hashOptions(dataset.options))) return [{ ...choice, readWith: undefined }, dataset];
   const optionSets = { ...dataset.optionSets, [hash]: options };

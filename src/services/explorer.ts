@@ -1,9 +1,10 @@
-// Answers the notebook's quick questions, always on Wasm: they are too small to repay a trip to the GPU.
+// The page's small computations, always on Wasm: copying to the GPU would take longer than they do.
 import { selectBackend } from '../compute/backend.ts';
 import { embed } from '../features/embeddings.ts';
 import { embeddingsOf } from '../models/craft/stages.ts';
 import { Study } from '../models/study.ts';
 import { modelOf } from '../models/catalogue.ts';
+import { marketForMethod, METHOD } from '../experiment/method.ts';
 import { predictNextDay } from '../experiment/next.ts';
 import type { Fit, Run } from '../experiment/record.ts';
 import { checkSize, openStudy } from '../experiment/run.ts';
@@ -88,9 +89,18 @@ export class Explorer {
   }
 
   /** `id` names the fit, whose features are kept from one call to the next. */
-  async inside(source: MarketSource, id: string, settings: Settings, fit: Fit, symbol: string, date: string) {
+  async inside(
+    source: MarketSource,
+    id: string,
+    settings: Settings,
+    fit: Fit,
+    symbol: string,
+    date: string,
+    method = METHOD,
+  ) {
     const market = await this.market(source);
-    if (this.inspected?.id !== id) this.inspected = { id, look: openInside(market, settings, fit) };
+    if (this.inspected?.id !== id)
+      this.inspected = { id, look: openInside(marketForMethod(market, method), settings, fit) };
     return (await this.inspected.look)(symbol, date);
   }
 
