@@ -1,8 +1,11 @@
 // One setting varied at a time, and judged on validation days alone.
 import { mean, sampleDeviation } from '../common/arrays.ts';
+import { identitiesOf, identityOf } from '../experiment/key.ts';
+import type { Purpose } from '../experiment/bundle.ts';
 import type { Run } from '../experiment/record.ts';
+import { readsSetting } from '../models/catalogue.ts';
 
-/** The values are those that the paper searches, but for k's, which are ours. */
+/** The values of k are ours. The others are those that the paper searches. */
 export const SWEEPS = {
   k: { label: 'Tokens, k', values: [10, 25, 50, 100, 150, 200, 250, 300] },
   d: { label: 'Hidden size, d', values: [64, 128, 256] },
@@ -16,6 +19,19 @@ export const SWEEPS = {
 
 export type SweepName = keyof typeof SWEEPS;
 export const SWEEP_NAMES = Object.keys(SWEEPS) as SweepName[];
+
+/** Whether the run is one point of a sweep: one that was started as a sweep, or that has a run at every value. */
+export function isInSweep({ data, settings, method }: Run, stored: { run: Run; purpose: Purpose }[]): boolean {
+  return SWEEP_NAMES.some((name) => {
+    const { values } = SWEEPS[name];
+    if (!readsSetting(settings.model, name) || !values.includes(settings[name]!)) return false;
+    const points = values.map((value) => {
+      const identity = identityOf(data, { ...settings, [name]: value, seed: 0 }, method);
+      return stored.filter(({ run }) => identitiesOf(run).anySeed === identity);
+    });
+    return points.every((seeds) => seeds.length) || points.flat().some(({ purpose }) => purpose === 'sweep');
+  });
+}
 
 export interface Trial {
   market: string;

@@ -1,8 +1,9 @@
 // What the page keeps in IndexedDB. Each value is wrapped with the version of its format.
 import * as idb from 'idb-keyval';
+import type { Trading } from '../evaluation/backtest.ts';
 import type { Purpose } from '../experiment/bundle.ts';
 import { upgradeCheckpoint, upgradeForecast, upgradeRun } from '../experiment/migrations.ts';
-import type { Run } from '../experiment/record.ts';
+import type { PricesId, Run } from '../experiment/record.ts';
 import type { RunCheckpoint } from '../experiment/run.ts';
 import type { Settings } from '../experiment/settings.ts';
 import type { Upload } from '../analysis/compare/table.ts';
@@ -54,21 +55,32 @@ export interface SavedRun {
   purpose: Purpose;
   /** How to open its prices again, if it was made in this browser. */
   data?: DataChoice;
+  /** The trading settings that came in its bundle. */
+  trading?: Trading;
   /** Without its fits, which are stored apart and read only when they are needed. */
   run: Run;
 }
 
-export interface SavedJob {
-  id: string;
+export interface RunRequest {
   label: string;
   purpose: Purpose;
   data: DataChoice;
   settings: Settings;
+}
+export type Order = RunRequest;
+
+export interface SavedJob extends RunRequest {
+  id: string;
   created: number;
+  /** Why its checkpoint cannot be resumed, once that is known. */
+  outdated?: string;
 }
 
-/** A run that is asked for. */
-export type Order = Omit<SavedJob, 'id' | 'created'>;
+/** With the prices and the version of the method that made it. The settings are its job's. */
+export interface SavedCheckpoint extends PricesId {
+  method: number;
+  checkpoint: RunCheckpoint;
+}
 
 export interface SavedUpload extends Upload {
   id: string;
@@ -83,8 +95,9 @@ export const savedUploads = new Store<SavedUpload>('uploads', (saved) => ({
   forecast: upgradeForecast(saved.forecast),
 }));
 export const savedJobs = new Store<SavedJob>('jobs');
-/** By job, with the hash of its prices. */
-export const checkpoints = new Store<{ hash: string; checkpoint: RunCheckpoint }>('checkpoints', (saved) => ({
+/** By the job's id. */
+export const checkpoints = new Store<SavedCheckpoint>('checkpoints', (saved) => ({
   ...saved,
+  method: 1,
   checkpoint: upgradeCheckpoint(saved.checkpoint),
 }));

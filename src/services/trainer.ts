@@ -3,6 +3,9 @@ import { wrap } from 'comlink';
 import { range } from '../common/arrays.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { measureStep, type StepShape } from '../analysis/step-speed.ts';
+import { identifyPrices, identityOf } from '../experiment/key.ts';
+import { METHOD } from '../experiment/method.ts';
+import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import type { Settings } from '../experiment/settings.ts';
 import { MarketCache, withBars, type MarketSource } from '../experiment/market-source.ts';
@@ -18,7 +21,7 @@ export interface Work {
   threads: number;
 }
 
-/** The page pauses a run by not answering. */
+/** The page pauses a run by leaving the promise pending. */
 export type Listener = (progress: Progress) => Promise<void>;
 
 export class Trainer {
@@ -30,27 +33,33 @@ export class Trainer {
     return selectBackend(choice);
   }
 
-  /** Goes on from the job's last checkpoint, if it has one that was made from the same prices. */
-  async run(job: string, work: Work, listener: Listener) {
-    const { market, hash, options } = await this.prepare(work, listener);
+  /** Resumes from the job's checkpoint. If that is of another run, nothing is trained, and `outdated` says why. */
+  async run(job: string, work: Work, listener: Listener): Promise<Run | { outdated: string }> {
+    const { settings } = work;
+    const { market, options } = await this.prepare(work, listener);
+    const prices = await identifyPrices(market, modelOf(settings.model).bars);
     const saved = await checkpoints.get(job).catch(() => undefined);
-    return runExperiment(market, work.settings, {
+    if (saved && identityOf(saved, settings, saved.method) !== identityOf(prices, settings)) {
+      const cause = saved.hash === prices.hash && saved.method < METHOD ? 'by an earlier method' : 'from other prices';
+      return { outdated: `This checkpoint was made ${cause}, so it cannot be resumed.` };
+    }
+    return runExperiment(market, settings, {
       ...options,
-      resume: saved?.hash === hash ? saved.checkpoint : undefined,
+      resume: saved?.checkpoint,
       // A full disk must not end the run. The page says so if the result cannot be saved either.
-      onCheckpoint: (checkpoint) => checkpoints.set(job, { hash, checkpoint }).catch(() => {}),
+      onCheckpoint: (checkpoint) => checkpoints.set(job, { ...prices, method: METHOD, checkpoint }).catch(() => {}),
     });
   }
 
   async measure(shape: StepShape, backend: BackendChoice, seconds: number, threads: number) {
-    return measureStep(shape, backend, seconds, await this.team(backend, threads));
+    return measureStep(shape, backend, seconds, await this.helpersFor(backend, threads));
   }
 
   private async prepare({ source, settings, backend, threads }: Work, listener: Listener) {
     const { threaded, bars } = modelOf(settings.model);
-    const helpers = await this.team(backend, threaded ? threads : 1);
+    const helpers = await this.helpersFor(backend, threaded ? threads : 1);
     const opened = await this.markets.open(bars ? withBars(source) : source);
-    // Training waits for the answer to the report before last, so that a busy page does not slow it.
+    // Training waits on the previous progress report and not on this one, so that a busy page does not slow it.
     let unanswered: Promise<void> | undefined;
     const onProgress = (progress: Progress) => {
       const earlier = unanswered;
@@ -60,7 +69,7 @@ export class Trainer {
     return { ...opened, options: { backend, helpers, onProgress } };
   }
 
-  private async team(backend: BackendChoice, threads: number): Promise<Helpers> {
+  private async helpersFor(backend: BackendChoice, threads: number): Promise<Helpers> {
     const wanted = (await selectBackend(backend)).name === 'wasm' ? threads - 1 : 0;
     this.helpers.push(...range(this.helpers.length, wanted).map(startHelper));
     return this.helpers.slice(0, wanted);

@@ -13,6 +13,12 @@ export function plannedRuns(): Settings[] {
   return range(0, seeds).map((offset) => parseSettings({ ...settings, seed: settings.seed + offset }));
 }
 
+/** Resumes jobs from the Train section, which shows them as it does new runs. A sweep's test scores are never shown. */
+export function resumeRuns(jobs: Job[]): void {
+  for (const job of jobs) if (job.saved.purpose === 'run') showLive(job, data.shown!.hash);
+  queue.resume(jobs);
+}
+
 export function startRuns(): Job[] {
   const { choice, hash } = data.shown!;
   const jobs = queue.add(
@@ -22,7 +28,7 @@ export function startRuns(): Job[] {
   return jobs;
 }
 
-/** Draws a job's loss as it runs, and shows its result if its market is still the one on show. */
+/** Draws a job's loss as it runs, and then shows its result, unless the prices on show no longer have this hash. */
 export function showLive(job: Job, hash: string): void {
   job.onDone = (id) => data.shown?.hash === hash && (view.page.run = id);
 }

@@ -3,10 +3,11 @@ import { messageOf } from '../../common/errors.ts';
 import { BUNDLE_EXTENSION, readBundle, writeBundle } from '../../experiment/bundle.ts';
 import { identitiesOf } from '../../experiment/key.ts';
 import { data } from './data.svelte.ts';
+import { isOnShownPrices, restoreTrading } from './restore.ts';
 import { notify } from './notices.svelte.ts';
 import { runs } from './runs.svelte.ts';
 import type { SavedRun } from '../../services/storage.ts';
-import { view } from './view.svelte.ts';
+import { tradingFor, view } from './view.svelte.ts';
 import { saveFile } from './save-file.ts';
 
 const MOST_NAMED = 3;
@@ -18,46 +19,47 @@ export function titleOf({ name, run }: SavedRun): string {
 }
 
 export async function saveBundle(saved: SavedRun): Promise<void> {
-  saveFile(
-    titleOf(saved),
-    BUNDLE_EXTENSION,
-    await writeBundle({ name: saved.name, purpose: saved.purpose, run: await runs.withFits(saved) }),
-  );
+  const { name, purpose } = saved;
+  const bundle = { name, purpose, trading: tradingFor(saved.run.data.name), run: await runs.withFits(saved) };
+  saveFile(titleOf(saved), BUNDLE_EXTENSION, await writeBundle(bundle));
 }
 
-/** Hidden files are a system's notes on the real ones. */
+/** Leaves out hidden files, such as the `._run.craft` that macOS writes beside `run.craft`. */
 export function isBundle({ name }: File): boolean {
   return name.endsWith(BUNDLE_EXTENSION) && !/(^|\/)\.[^/]*$/.test(name);
 }
 
-/** Those that cannot be read change nothing, and are named in one message. */
+/**
+ * A bundle that is opened alone comes on show with its trading settings. Several leave those controls as they are. Any
+ * that cannot be read change nothing, and are named in one message.
+ */
 export async function openBundles(files: File[], onProgress?: (fraction: number) => void): Promise<void> {
   await runs.ready;
   const opened: (string | undefined)[] = [];
   const problems: string[] = [];
   for (let from = 0; from < files.length; from += AT_ONCE) {
     onProgress?.(from / files.length);
-    // The panels redraw for each run that comes on show, so one stays there until all are in.
-    if (from) view.page.run = runs.shown?.id;
-    for (const result of await Promise.allSettled(files.slice(from, from + AT_ONCE).map(keep))) {
+    for (const result of await Promise.allSettled(files.slice(from, from + AT_ONCE).map(importBundle))) {
       if (result.status === 'fulfilled') opened.push(result.value);
       else problems.push(messageOf(result.reason));
     }
   }
   const listed = runs.listed.filter(({ id }) => opened.includes(id));
-  view.page.run = (listed.find(({ run }) => run.data.hash === data.shown?.hash) ?? listed[0])?.id ?? view.page.run;
+  const toShow = listed.length > 1 ? (runs.shown ?? listed.find(({ run }) => isOnShownPrices(run))) : listed.at(0);
+  if (toShow) view.page.run = toShow.id;
+  if (toShow && files.length === 1) restoreTrading(toShow);
   if (!problems.length) return;
   const counts = files.length > 1 ? `Opened ${opened.length} of ${files.length} bundles. ` : '';
   const more = problems.length > MOST_NAMED ? ` ${problems.length - MOST_NAMED} more could not be read.` : '';
   notify(counts + problems.slice(0, MOST_NAMED).join(' ') + more);
 }
 
-/** A bundle never takes the place of a run made here, nor hides one as a sweep's. */
-async function keep(file: File): Promise<string | undefined> {
-  const { name, purpose = 'run', run } = await readBundle(file);
+/** A bundle never replaces a run that was trained here. A sweep's bundle is skipped if its run is already listed. */
+async function importBundle(file: File): Promise<string | undefined> {
+  const { name, purpose = 'run', trading, run } = await readBundle(file);
   if (purpose === 'sweep' && runs.listed.some((saved) => identitiesOf(saved.run).own === identitiesOf(run).own))
     return undefined;
   const origin = (await sha256(new Uint8Array(run.test.probabilities.buffer))).slice(0, 8);
-  const choice = data.shown?.hash === run.data.hash ? data.shown.choice : undefined;
-  return runs.add(run, { name, purpose, data: choice }, origin);
+  const choice = isOnShownPrices(run) ? data.shown!.choice : undefined;
+  return runs.add(run, { name, purpose, trading, data: choice }, origin);
 }

@@ -1,4 +1,4 @@
-/** Hands the user a file. Its name is made from a title, which may hold anything. */
+/** Downloads a file. Its name is made from the letters and digits of the title. */
 export function saveFile(title: string, extension: string, content: BlobPart): void {
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([content]));

@@ -2,10 +2,10 @@
   import { gridMarketOf, writeGrid } from '../../experiment/grid-export.ts';
   import { describe } from '../stores/markets.svelte.ts';
   import { notifyOf } from '../stores/notices.svelte.ts';
-  import type { Order } from '../../services/storage.ts';
+  import type { RunRequest } from '../../services/storage.ts';
   import { saveFile } from '../stores/save-file.ts';
 
-  const { orders }: { orders: Order[] } = $props();
+  const { orders }: { orders: RunRequest[] } = $props();
 
   async function save() {
     const runs = [];

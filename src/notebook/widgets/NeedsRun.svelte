@@ -1,22 +1,21 @@
+<!-- Stands in for a section's results while no run is on show. -->
 <script lang="ts">
   import { queue } from '../jobs/queue.svelte.ts';
+  import { startRuns } from '../jobs/start.ts';
+  import { goTo } from '../stores/navigation.ts';
   import { notifyOf } from '../stores/notices.svelte.ts';
   import { runs } from '../stores/runs.svelte.ts';
-  import { view } from '../stores/view.svelte.ts';
-  import { startRuns } from '../jobs/start.ts';
   import Notice from './Notice.svelte';
 
-  const latest = $derived(runs.listed.at(0));
   const start = async () => startRuns();
 </script>
 
-<Notice>
+<Notice kind={runs.missingNote ? 'warning' : 'note'}>
   {#if queue.active.some((job) => job.onDone)}
-    This fills in when the run ends.
+    The results appear here when the run ends.
   {:else}
-    This needs a finished run. <button onclick={() => start().catch(notifyOf)}>Run one now</button>
-    {#if latest}<button onclick={() => (view.page.run = latest.id)}>
-        Show the latest, on {latest.run.data.name}
-      </button>{/if}
+    {runs.missingNote ?? 'This needs a finished run.'}
+    <button onclick={() => start().catch(notifyOf)}>Run one now</button>
+    {#if runs.listed.length}<button onclick={() => goTo('runs')}>Choose a saved run</button>{/if}
   {/if}
 </Notice>

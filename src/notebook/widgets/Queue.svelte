@@ -3,22 +3,33 @@
   import { fractionDone, stageLabel } from '../../reporting/wording.ts';
   import { queue, type Job } from '../jobs/queue.svelte.ts';
 
-  /** Only some jobs, for a section that has queued them. */
-  const { jobs = queue.jobs }: { jobs?: Job[] } = $props();
+  interface Props {
+    /** Only some jobs, for a section that has queued them. */
+    jobs?: Job[];
+    resume?(jobs: Job[]): void;
+  }
+  const { jobs = queue.jobs, resume = (jobs) => queue.resume(jobs) }: Props = $props();
 
   const MOST_LISTED = 6;
-  const ORDER = ['running', 'failed', 'waiting', 'interrupted'];
-  const listed = $derived(
-    jobs.toSorted((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status)).slice(0, MOST_LISTED),
-  );
-  const active = $derived(jobs.filter((job) => queue.active.includes(job)));
-  const idle = $derived(jobs.filter((job) => !queue.active.includes(job)));
+  /** In the order of the list. */
+  const STATUSES: Record<Job['status'], string> = {
+    running: 'Starting…',
+    failed: 'Failed',
+    outdated: 'Cannot be resumed',
+    waiting: 'Waiting',
+    stopped: 'Stopped',
+    unfinished: 'Unfinished, from another visit or tab',
+    'in-other-tab': 'In the queue of another tab',
+  };
+  const rank = ({ status }: Job) => Object.keys(STATUSES).indexOf(status);
+  const listed = $derived(jobs.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_LISTED));
+  const active = $derived(jobs.filter((job) => job.active));
+  const resumable = $derived(jobs.filter((job) => job.resumable));
+  const own = $derived(jobs.filter((job) => job.status !== 'in-other-tab'));
 
-  function stateOf({ status, progress }: Job): string {
-    if (status === 'interrupted') return 'Unfinished, from another visit or tab';
-    if (queue.paused && status !== 'failed') return 'Paused';
-    if (status !== 'running') return status === 'waiting' ? 'Waiting' : 'Failed';
-    if (!progress) return 'Starting…';
+  function stateOf({ status, progress, active }: Job): string {
+    if (queue.paused && active) return 'Paused';
+    if (status !== 'running' || !progress) return STATUSES[status];
     if (!('losses' in progress)) return `${stageLabel(progress.stage)}…`;
     const epoch = Math.ceil(progress.losses.length / progress.stepsPerEpoch);
     const of = progress.fits > 1 ? `Fit ${progress.fit} of ${progress.fits}, epoch` : 'Epoch';
@@ -34,12 +45,14 @@
       <b>{jobs.length} {jobs.length > 1 ? 'runs' : 'run'} in the queue</b>
       {#if active.length}
         <button onclick={() => queue.setPaused(!queue.paused)}>{queue.paused ? 'Resume' : 'Pause'}</button>
-        <button onclick={() => queue.remove(active)}>Stop</button>
+        <button onclick={() => queue.stop(active)}>Stop</button>
       {:else}
-        <button onclick={() => queue.retry(idle)}>
-          {idle.some((job) => job.status === 'failed') ? 'Try again' : 'Resume'}
-        </button>
-        <button onclick={() => queue.remove(idle)}>Discard</button>
+        {#if resumable.length}
+          <button onclick={() => resume(resumable)}>
+            {resumable.some((job) => job.status === 'failed') ? 'Try again' : 'Resume'}
+          </button>
+        {/if}
+        {#if own.length}<button onclick={() => queue.discard(own)}>Discard</button>{/if}
       {/if}
     </div>
     <ul>
@@ -48,7 +61,11 @@
           <span>{job.saved.label}</span>
           <progress value={doneOf(job)} aria-label="Progress"></progress>
           <span class="soft">{stateOf(job)}</span>
-          <button class="quiet" onclick={() => queue.remove([job])}>Remove</button>
+          {#if jobs.length > 1 && job.active}
+            <button class="quiet" onclick={() => queue.stop([job])}>Stop this one</button>
+          {:else if jobs.length > 1 && own.includes(job)}
+            <button class="quiet" onclick={() => queue.discard([job])}>Discard this one</button>
+          {/if}
           {#if job.problem}<p role="alert">{job.problem}</p>{/if}
         </li>
       {/each}

@@ -11,13 +11,14 @@
     id?: string;
     /** The height past which it scrolls. */
     tallest?: string;
+    /** How many rows are drawn. The exports always have them all. */
+    shownRows?: number;
     /** Draws a cell in place of its text. */
     cell?: Snippet<[text: string, row: number, column: number]>;
     children?: Snippet;
   }
-  const { title, table, source, id, tallest, cell, children }: Props = $props();
+  const { title, table, source, id, tallest, shownRows = 300, cell, children }: Props = $props();
 
-  const MOST_ROWS = 300;
   const exports = {
     CSV: (heading: string) => saveCsv(heading, tableToCsv(table)),
     LaTeX: (heading: string) => saveFile(heading, '.tex', tableToLatex(table, heading)),
@@ -34,7 +35,7 @@
         </tr>
       </thead>
       <tbody>
-        {#each textRows({ ...table, rows: table.rows.slice(0, MOST_ROWS) }) as texts, row (row)}
+        {#each textRows({ ...table, rows: table.rows.slice(0, shownRows) }) as texts, row (row)}
           <tr>
             {#each texts as text, column (column)}
               <td class={{ number: table.columns[column].format }}>
@@ -45,8 +46,8 @@
         {/each}
       </tbody>
     </table>
-    {#if table.rows.length > MOST_ROWS}<p class="soft">
-        The first {MOST_ROWS} of {table.rows.length} rows. The exports have them all.
+    {#if table.rows.length > shownRows}<p class="soft">
+        The first {shownRows} of {table.rows.length} rows. The exports have them all.
       </p>{/if}
   </div>
 </Captioned>

@@ -2,7 +2,7 @@
   import { modelOf } from '../../../models/catalogue.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
-  import { revisit } from '../../stores/revisit.ts';
+  import { askForPrices, isOnShownPrices, showOnOwnPrices } from '../../stores/restore.ts';
   import RunHeading from '../../widgets/RunHeading.svelte';
   import Equation from '../../widgets/Equation.svelte';
   import NeedsRun from '../../widgets/NeedsRun.svelte';
@@ -27,14 +27,11 @@
 {:else}
   <RunHeading {saved} />
   {#if !modelOf(saved.run.settings.model).inspectable}
-    <Notice>This view opens CRAFT and its ablations. Pick one of those among the saved runs.</Notice>
-  {:else if saved.run.data.hash !== data.shown!.hash}
+    <Notice>Only CRAFT and its ablations can be inspected here. Pick one of those among the saved runs.</Notice>
+  {:else if !isOnShownPrices(saved.run)}
     <Notice>
-      This needs the prices that the run was made on: {saved.run.data.name}, with a hash that begins {saved.run.data.hash.slice(
-        0,
-        16,
-      )}.
-      {#if saved.data}<button onclick={() => revisit(saved)}>Open them</button>{:else}Open them in the Data section.{/if}
+      {askForPrices(saved.run)}
+      {#if saved.data}<button onclick={() => showOnOwnPrices(saved)}>Open them</button>{/if}
     </Notice>
   {:else}
     {#key saved.run}<Prediction {saved} shown={data.shown!} />{/key}

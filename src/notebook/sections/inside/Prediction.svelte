@@ -1,11 +1,12 @@
 <script lang="ts">
   import { range } from '../../../common/arrays.ts';
   import { fixed, percent } from '../../../common/format.ts';
+  import { quote } from '../../../common/words.ts';
   import { fitsFor } from '../../../experiment/parts.ts';
   import type { Shown } from '../../stores/data.svelte.ts';
   import { Query } from '../../stores/query.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
-  import { pickDay, pickStock } from '../../stores/stocks.ts';
+  import { pickStock } from '../../stores/stocks.ts';
   import type { SavedRun } from '../../../services/storage.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
@@ -18,16 +19,24 @@
 
   const { saved, shown }: { saved: SavedRun; shown: Shown } = $props();
   const { settings, test } = $derived(saved.run);
-  const symbol = $derived(test.symbols[pickStock(shown.market, view.page.insideStock)]);
-  const day = $derived(pickDay(test.dates, view.page.insideDate ?? ''));
+  const symbol = $derived(view.page.insideStock ?? shown.market.symbols[pickStock(shown.market, undefined)]);
+  const date = $derived(view.page.insideDate ?? test.dates[0]);
+  const notFound = $derived.by(() => {
+    if (!test.symbols.includes(symbol)) return `This run has no stock named ${quote(symbol)}. Choose another.`;
+    if (!test.dates.includes(date))
+      return `${date} is not one of this run's test days, which go from ${test.dates[0]} to ${test.dates.at(-1)}.`;
+  });
+  let member = $state(0);
 
   const whole = $derived(runs.withFits(saved));
   const query = new Query(() => {
-    const [run, stock, date] = [whole, symbol, test.dates[day]];
+    if (notFound) return;
+    const [run, stock, day, index] = [whole, symbol, date, member];
     return async () => {
-      const [fit] = fitsFor((await run).fits, date);
-      const id = `${saved.id} ${saved.created} ${fit.testFrom}`;
-      return explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, date));
+      const fit = fitsFor((await run).fits, day)[index];
+      const id = `${saved.id} ${saved.created} ${fit.testFrom} ${index} ${shown.source.key}`;
+      const seen = await explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, day));
+      return { ...seen, member: index, fitFrom: fit.testFrom };
     };
   });
   const inside = $derived(query.value);
@@ -38,15 +47,25 @@
 
   const stats = $derived.by(() => {
     if (!inside) return [];
-    const { probability, change, date } = inside;
+    const { change, date } = inside;
+    const isEnsemble = settings.ensemble > 1;
+    const cell = test.dates.indexOf(date) * test.symbols.length + test.symbols.indexOf(inside.symbol);
+    const probability = isEnsemble ? test.probabilities[cell] : inside.probability;
+    const ofMember = {
+      label: `Member ${inside.member + 1} of ${settings.ensemble}`,
+      metric: 'memberProbability',
+      value: fixed(inside.probability, 4),
+      note: "the network in the charts; the run uses the members' mean",
+    };
     const right = change !== undefined && probability > 0.5 === change > 0;
     return [
       {
         label: `P(up) for ${date}`,
         metric: 'probability',
         value: fixed(probability, 4),
-        note: `so it calls ${inside.symbol} ${probability > 0.5 ? 'up' : 'down'}`,
+        note: `so the run calls ${inside.symbol} ${probability > 0.5 ? 'up' : 'down'}`,
       },
+      ...(isEnsemble ? [ofMember] : []),
       {
         label: 'What happened',
         value: change === undefined ? 'no price' : percent(change, 2),
@@ -67,14 +86,20 @@
     label="Predicted day"
     min={0}
     max={test.dates.length - 1}
-    text={test.dates[day]}
-    bind:value={() => day, (value) => (view.page.insideDate = test.dates[value])}
+    text={date}
+    bind:value={() => Math.max(0, test.dates.findLastIndex((each) => each <= date)), (value) => (view.page.insideDate = test.dates[value])}
   />
+  {#if settings.ensemble > 1}<Select label="Ensemble member" options={numbered(settings.ensemble)} bind:value={member} />{/if}
   <Select label="Layer" options={numbered(settings.layers)} bind:value={layer} />
   <Select label="Head" options={numbered(settings.heads)} bind:value={head} />
 </div>
 
-{#if query.problem}
+{#if notFound}
+  <Notice kind="warning">
+    {notFound}
+    <button onclick={() => (view.page.insideStock = view.page.insideDate = undefined)}>Reset the stock and day</button>
+  </Notice>
+{:else if query.problem}
   <Notice kind="warning">{query.problem}</Notice>
 {:else}
   <Figure id="sequence" title="What the network reads" chart={inside && ((width) => sequenceChart(inside, width))}>
@@ -97,7 +122,7 @@
     {/if}
   </div>
   <Stats {stats} />
-  {#if settings.ensemble > 1}<p class="soft">
-      This is the first of the ensemble's {settings.ensemble} networks. The run is scored on their mean.
+  {#if inside && settings.refitMonths}<p class="soft">
+      This run walks forward. The charts show the fit that predicts the test days from {inside.fitFrom}.
     </p>{/if}
 {/if}

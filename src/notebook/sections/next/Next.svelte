@@ -8,14 +8,13 @@
   import NeedsRun from '../../widgets/NeedsRun.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
-  import Select from '../../widgets/Select.svelte';
+  import RunSelect from '../../widgets/RunSelect.svelte';
   import Table from '../../widgets/Table.svelte';
   import { explore } from '../../stores/explore.ts';
 
   const { source, market } = data.shown!;
-  let picked = $state<string>();
   let asked = $state<string>();
-  const saved = $derived(runs.listed.find(({ id }) => id === picked) ?? runs.shown ?? runs.listed.at(0));
+  const saved = $derived(runs.shown);
 
   const query = new Query(() => {
     const run = saved;
@@ -42,19 +41,17 @@
   the probability is worth.
 </p>
 
-{#if !saved}
-  <NeedsRun />
-{:else}
+{#if runs.listed.length}
   <div class="controls">
-    <Select
-      label="Saved run"
-      options={runs.listed.map(({ id, name, run }) => [id, `${run.data.name}: ${name}`] as const)}
-      bind:value={() => saved.id, (id) => (picked = id)}
-    />
-    <button class="primary" disabled={asked === saved.id} onclick={() => (asked = saved.id)}>
+    <RunSelect />
+    <button class="primary" disabled={!saved || asked === saved.id} onclick={() => (asked = saved!.id)}>
       Predict the day after {market.dates.at(-1)}
     </button>
   </div>
+{/if}
+{#if !saved}
+  <NeedsRun />
+{:else}
   <Problem of={query.problem} />
   {#if query.value && !query.busy}
     {const { date, stocks, notes } = $derived(query.value)}
@@ -78,6 +75,7 @@
         ]),
       }}
     >
+      Predicted from {market.name} by the run "{saved.name}", which was trained on {runs.pricesLabel(saved.run)}.
       {notes.join(' ')}
     </Table>
   {/if}

@@ -8,7 +8,7 @@
   import { readsSetting } from '../../../models/catalogue.ts';
   import { chosenMarkets } from '../../stores/markets.svelte.ts';
   import { queue } from '../../jobs/queue.svelte.ts';
-  import type { Order } from '../../../services/storage.ts';
+  import type { RunRequest } from '../../../services/storage.ts';
   import { runs } from '../../stores/runs.svelte.ts';
   import { attempt, view } from '../../stores/view.svelte.ts';
   import Queue from '../../widgets/Queue.svelte';
@@ -26,7 +26,7 @@
   const name = $derived(view.page.sweep);
   const metric = $derived(view.page.sweepMetric.toUpperCase());
 
-  /** Seed by seed, so that a whole curve appears before its band does. */
+  /** Ordered by seed, so that the first runs to finish draw a whole curve. */
   const plan = $derived(
     attempt(() => {
       const model = readsSetting(view.settings.model, 'k') ? view.settings.model : 'craft';
@@ -59,13 +59,13 @@
   );
   const stored = $derived(runs.all.filter(({ purpose }) => purpose === 'sweep'));
 
-  const orderOf = ({ market, settings }: (typeof trials)[number]): Order => ({
+  const requestOf = ({ market, settings }: (typeof trials)[number]): RunRequest => ({
     label: `${market.name}: ${describeSettings(settings)}`,
     purpose: 'sweep',
     data: market.choice,
     settings,
   });
-  const start = () => queue.add(missing.map(orderOf));
+  const start = () => queue.add(missing.map(requestOf));
 </script>
 
 <p>
@@ -103,7 +103,7 @@
     {missing.length ? `Run the sweep (${missing.length} runs)` : 'Run the sweep'}
   </button>
   <Estimate work={sum(missing.map(({ work }) => work))} />
-  <ExportGrid orders={trials.map(orderOf)} />
+  <ExportGrid orders={trials.map(requestOf)} />
 </div>
 <Problem of={markets.problem ?? plan.problem} />
 <Queue jobs={queue.jobs.filter((job) => job.saved.purpose === 'sweep')} />

@@ -13,7 +13,8 @@
 
   const PAGE = 12;
   let most = $state(PAGE);
-  const listed = $derived(runs.listed.slice(0, most));
+  const listed = $derived(runs.listed);
+  const anyEarlier = $derived(listed.some(({ run }) => runs.methodNote(run)));
 
   const digits = (count: number) => (value: number | null) => fixed(value, count);
   const table = $derived({
@@ -23,25 +24,29 @@
       ...['ACC', 'Always up', 'MCC'].map((name) => ({ name, format: digits(4) })),
       { name: 'ASR', format: (value: number | null) => (value === null ? 'no trades' : fixed(value, 2)) },
       { name: 'RMDD', format: (value: number | null) => percent(value) },
+      ...(anyEarlier ? [{ name: 'Method' }] : []),
     ],
     rows: listed.map(({ name, run }) => {
       const { acc, alwaysUpAcc, mcc, asr, rmdd } = paperScores(run);
-      return [name, run.data.name, acc, alwaysUpAcc, mcc, asr, rmdd];
+      const method = anyEarlier ? [runs.methodNote(run) ? 'earlier' : 'current'] : [];
+      return [name, runs.pricesLabel(run), acc, alwaysUpAcc, mcc, asr, rmdd, ...method];
     }),
   });
 
   /** The run on show, under each seed that has been run. */
   const seeds = $derived.by(() => {
-    const apartFromSeed = ({ run }: SavedRun) => identitiesOf(run).anySeed;
-    const family = runs.shown ? runs.listed.filter((saved) => apartFromSeed(saved) === apartFromSeed(runs.shown!)) : [];
-    return Object.values(Object.fromEntries(family.map(({ run }) => [run.settings.seed, run]))).map(paperScores);
+    const { shown } = runs;
+    if (!shown) return [];
+    const family = listed.filter(({ run }) => identitiesOf(run).anySeed === identitiesOf(shown.run).anySeed);
+    const bySeed = Object.fromEntries([...family, shown].map(({ run }) => [run.settings.seed, run]));
+    return Object.values(bySeed).map(paperScores);
   });
   const spread = (metric: 'acc' | 'mcc') =>
     [mean, sampleDeviation].map((of) => fixed(of(seeds.map((scores) => scores[metric])), 4)).join(' ± ');
 </script>
 
 {#if listed.length}
-  <Table id="runs" title="Saved runs" source={provenanceOfAll(listed.map(({ run }) => run.data))} {table}>
+  <Table id="runs" title="Saved runs" source={provenanceOfAll(listed.map(({ run }) => run.data))} {table} shownRows={most}>
     {#snippet cell(text, row, column)}
       {const saved = $derived(listed[row])}
       {#if column === 0}
@@ -59,7 +64,7 @@
             value={text}
             onchange={({ currentTarget }) => runs.update(saved, { name: currentTarget.value.trim() || text })}
           />
-          <button class="quiet" onclick={() => confirm(`Delete "${text}"?`) && runs.remove(saved.id)}>Delete</button>
+          <button class="quiet" onclick={() => confirm(`Delete "${text}"?`) && runs.removeFromList(saved)}>Delete</button>
         </span>
       {:else}<span class="plain">{text}</span>{/if}
     {/snippet}

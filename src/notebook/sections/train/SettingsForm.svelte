@@ -1,57 +1,23 @@
 <script lang="ts">
   import { DEFAULT_SETTINGS } from '../../../experiment/settings.ts';
   import { periodOf } from '../../../market/split.ts';
-  import { readsSetting } from '../../../models/catalogue.ts';
+  import { modelOf } from '../../../models/catalogue.ts';
+  import { WARM_UP_SETTINGS, type Setting } from '../../../models/settings.ts';
   import { view } from '../../stores/view.svelte.ts';
-  import NumberField from '../../widgets/NumberField.svelte';
-  import SizeSelect from '../../widgets/SizeSelect.svelte';
-  import Select from '../../widgets/Select.svelte';
+  import SettingField from './SettingField.svelte';
 
-  const CRAFT = {
-    k: 'Tokens, k',
-    w: 'Segment days, w',
-    length: 'Sequence days, L',
-    d: 'Hidden size, d',
-    layers: 'Layers',
-    heads: 'Heads',
-    lambda: 'Movement weight, λ',
-    tau: 'Temperature, τ',
-  } as const;
-  const RECIPE = {
-    epochs: 'Epochs',
-    learningRate: 'Learning rate',
-    batchDays: 'Days in a batch',
-    dropout: 'Dropout',
-  } as const;
-  const FRACTIONS = ['lambda', 'tau', 'learningRate', 'dropout'];
-
-  const step = (name: string) => (FRACTIONS.includes(name) ? 'any' : 1);
-  const entries = <Name extends string>(labels: Record<Name, string>) => Object.entries(labels) as [Name, string][];
+  const values: Record<string, unknown> = $derived(view.settings);
+  const declared: Record<string, Setting> = $derived({ ...modelOf(view.settings.model).settings, ...WARM_UP_SETTINGS });
+  /** The recipe is chosen beside the model. The Seeds control counts up from the seed. */
+  const fields = $derived(
+    Object.entries(declared)
+      .filter(([name]) => name !== 'recipe')
+      .map(([name, setting]) => ({ name, setting: name === 'seed' ? { ...setting, label: 'First seed' } : setting })),
+  );
 </script>
 
 <div class="controls">
-  {#if readsSetting(view.settings.model, 'k')}
-    {#each entries(CRAFT) as [name, label] (name)}<NumberField
-        {label}
-        step={step(name)}
-        bind:value={view.settings[name]}
-      />{/each}
-  {:else}
-    <SizeSelect />
-    {#if readsSetting(view.settings.model, 'cell')}<Select
-        label="Cell"
-        options={[
-          ['gru', 'GRU'],
-          ['lstm', 'LSTM'],
-        ]}
-        bind:value={view.settings.cell}
-      />{/if}
-  {/if}
-  {#each entries(RECIPE) as [name, label] (name)}
-    <NumberField {label} step={step(name)} placeholder="recipe's" bind:value={view.settings[name]} />
-  {/each}
-  <NumberField label="Ensemble of" bind:value={view.settings.ensemble} />
-  <NumberField label="First seed" bind:value={view.settings.seed} />
+  {#each fields as { name, setting } (name)}<SettingField {setting} bind:value={values[name]} />{/each}
   <button onclick={() => (view.settings = { ...DEFAULT_SETTINGS, ...periodOf(view.settings) })}>
     Reset to defaults
   </button>

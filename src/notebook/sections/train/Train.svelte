@@ -12,6 +12,7 @@
   import Equation from '../../widgets/Equation.svelte';
   import Estimate from '../../widgets/Estimate.svelte';
   import Figure from '../../widgets/Figure.svelte';
+  import Notice from '../../widgets/Notice.svelte';
   import NumberField from '../../widgets/NumberField.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import RecipeSelect from '../../widgets/RecipeSelect.svelte';
@@ -22,16 +23,25 @@
   import RunHeading from '../../widgets/RunHeading.svelte';
   import SavedRuns from './SavedRuns.svelte';
   import SettingsForm from './SettingsForm.svelte';
-  import { plannedRuns, startRuns } from '../../jobs/start.ts';
+  import { plannedRuns, resumeRuns, startRuns } from '../../jobs/start.ts';
 
   const entry = $derived(modelOf(view.settings.model));
-  const walksAtFirst = !!(view.settings.refitMonths || view.settings.trainMonths);
+  const walksForward = $derived(!!(view.settings.refitMonths || view.settings.trainMonths));
+  let walkForwardOpen = $state(false);
+  $effect(() => {
+    if (walksForward) walkForwardOpen = true;
+  });
   const plan = $derived(attempt(plannedRuns));
   const work = $derived(
     attempt(() => sum(plan.value!.map((settings) => estimateWork(data.shown!.market, settings)))).value,
   );
 
-  /** The runs that were started from here. Until they end, their curves stand in place of older results. */
+  // Once a run is on show the link names it, so that it stays when the data or settings change.
+  $effect(() => {
+    if (runs.shown) view.page.run ??= runs.shown.id;
+  });
+
+  /** The runs that were started or resumed here. Until they end, their curves replace the older results. */
   const started = $derived(queue.active.filter((job) => job.onDone));
   const live = $derived(started.find((job) => job.status === 'running'));
   const curves = $derived(live?.progress && 'losses' in live.progress ? live.progress : undefined);
@@ -78,13 +88,11 @@
       It runs on {pool.backend.device}. {pool.backend.reason}
     </span>{/if}
 </p>
-{#if entry.cost || plan.problem}
   <details>
     <summary>All settings</summary>
     <SettingsForm />
-  </details>
-{/if}
-<details open={walksAtFirst}>
+</details>
+<details bind:open={walkForwardOpen}>
   <summary>Walk forward</summary>
   <div class="controls">
     <NumberField label="Refit every, months" placeholder="never" bind:value={view.settings.refitMonths} />
@@ -98,7 +106,7 @@
 <SplitProblem />
 <Problem of={pool.problem ?? (plan.problem === currentSplit().problem ? undefined : plan.problem)} />
 
-<Queue />
+<Queue resume={resumeRuns} />
 <div id="results" class="stack">
   {#if started.length}
     <Figure title="Loss so far" chart={curves && lossChart(curves, curves.epochs)}>
@@ -107,6 +115,8 @@
   {:else if runs.shown}
     <RunHeading saved={runs.shown} />
     <Results saved={runs.shown} />
+  {:else if runs.missingNote}
+    <Notice kind="warning">{runs.missingNote}</Notice>
   {/if}
 </div>
 <SavedRuns />

@@ -1,0 +1,45 @@
+// Sets the page's controls back to those of a saved run.
+import { isLongOnlyMarket } from '../../evaluation/backtest.ts';
+import { identitiesOf, identityOf } from '../../experiment/key.ts';
+import type { Run } from '../../experiment/record.ts';
+import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
+import { periodOf } from '../../market/split.ts';
+import type { SavedRun } from '../../services/storage.ts';
+import { data } from './data.svelte.ts';
+import { goTo } from './navigation.ts';
+import { notify } from './notices.svelte.ts';
+import { view } from './view.svelte.ts';
+
+/** Whether the prices on show are the ones that the run was made on, in everything that its model reads. */
+export function isOnShownPrices(run: Run): boolean {
+  return !!data.shown && identityOf(data.shown, run.settings, run.method) === identitiesOf(run).own;
+}
+
+/** Shows a run on its own prices and period. If they do not open, it says why and returns false. */
+export async function showOnOwnPrices({ id, run, data: choice }: SavedRun): Promise<boolean> {
+  if (!isOnShownPrices(run) && choice && !(await data.open(choice))) return (goTo('data'), false);
+  if (!isOnShownPrices(run)) return (notify(askForPrices(run)), false);
+  Object.assign(view.settings, periodOf(run.settings));
+  Object.assign(view.page, { run: id, compareRegimes: [], compareShown: undefined });
+  return true;
+}
+
+export function askForPrices({ data: { name, stocks, from, to, hash } }: Run): string {
+  return (
+    `This needs the prices that the run was made on: ${name}, ${stocks} stocks from ${from} to ${to}, with a hash ` +
+    `that begins ${hash.slice(0, 16)}. Open them in the Data section, with any index and filters that the run had.`
+  );
+}
+
+/** The settings come back even if the prices do not. */
+export async function restoreRun(saved: SavedRun): Promise<void> {
+  await showOnOwnPrices(saved);
+  view.settings = { ...DEFAULT_SETTINGS, ...saved.run.settings };
+}
+
+/** Applies the trading settings that came in the run's bundle, if there were any. */
+export function restoreTrading({ trading, run }: SavedRun): void {
+  if (!trading) return;
+  const isMarketDefault = trading.longOnly === isLongOnlyMarket(run.data.name);
+  view.trading = { ...trading, longOnly: isMarketDefault ? undefined : trading.longOnly };
+}
