@@ -34,7 +34,7 @@ export class Trainer {
   }
 
   /** Resumes from the job's checkpoint. If that is of another run, nothing is trained, and `outdated` says why. */
-  async run(job: string, work: Work, listener: Listener): Promise<Run | { outdated: string }> {
+  async run(job: string, work: Work, listener: Listener): Promise<{ run?: Run; outdated?: string }> {
     const { settings } = work;
     const { market, options } = await this.prepare(work, listener);
     const prices = await identifyPrices(market, modelOf(settings.model).bars);
@@ -43,12 +43,13 @@ export class Trainer {
       const cause = saved.hash === prices.hash && saved.method < METHOD ? 'by an earlier method' : 'from other prices';
       return { outdated: `This checkpoint was made ${cause}, so it cannot be resumed.` };
     }
-    return runExperiment(market, settings, {
+    const run = await runExperiment(market, settings, {
       ...options,
       resume: saved?.checkpoint,
       // A full disk must not end the run. The page says so if the result cannot be saved either.
       onCheckpoint: (checkpoint) => checkpoints.set(job, { ...prices, method: METHOD, checkpoint }).catch(() => {}),
     });
+    return { run };
   }
 
   async measure(shape: StepShape, backend: BackendChoice, seconds: number, threads: number) {

@@ -61,10 +61,70 @@ test('a run shows live curves, pauses, resumes and stops', async ({ page }) => {
   await expect(queue(page)).toContainText(/of 5000, .* left/);
   await expect.poll(progress).toBeGreaterThan(held);
   await button(queue(page), 'Stop').click();
-  await expect(queue(page)).toHaveCount(0);
+  await expect(queue(page)).toContainText('Stopped');
+  expect(await storedIn(page, 'checkpoints')).toHaveLength(1);
+  await button(queue(page), 'Resume').click();
+  await drawnCurve(page);
+  expect(await progress()).toBeGreaterThan(held);
+  await button(queue(page), 'Stop').click();
+  await button(queue(page), 'Discard').click();
+  await expect.poll(() => storedIn(page, 'checkpoints')).toEqual([]);
   await page.reload();
   await expect(page.locator('#backtest')).toContainText('needs a finished run');
   await expect(queue(page)).toHaveCount(0);
+});
+
+/** What a store holds, each value as its format and the hash of its prices. `change` is first merged into them all. */
+function storedIn(page, name, change) {
+  return page.evaluate(
+    async ([name, change]) => {
+      const done = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const store = (await done(indexedDB.open(`craft-lab ${name}`))).transaction(name, 'readwrite').objectStore(name);
+      const found = [];
+      for (const key of await done(store.getAllKeys())) {
+        const { version, value } = await done(store.get(key));
+        if (change) await done(store.put({ version, value: { ...value, ...change } }, key));
+        found.push({ hash: value.hash, seconds: value.checkpoint?.seconds });
+      }
+      return found;
+    },
+    [name, change],
+  );
+}
+
+test('a second tab can neither discard nor resume a job that the first has taken', async ({ page, context }) => {
+  await open(page, { epochs: 5000 });
+  await startAndPause(page);
+  const other = await context.newPage();
+  await open(other);
+  await expect(queue(other)).toContainText('In the queue of another tab');
+  await expect(queue(other).getByRole('button')).toHaveCount(0);
+
+  // Both tabs now list the job as unfinished, and the first to resume it takes it.
+  await page.reload();
+  await expect(queue(other)).toContainText('Unfinished');
+  await button(queue(page), 'Resume').click();
+  await expect(queue(page)).toContainText('Epoch');
+  await button(queue(page), 'Stop').click();
+  await button(queue(other), 'Discard').click();
+  await expect(queue(other)).toContainText('In the queue of another tab');
+  expect(await storedIn(page, 'jobs')).toHaveLength(1);
+  expect(await storedIn(page, 'checkpoints')).toHaveLength(1);
+  await button(queue(page), 'Discard').click();
+  await expect(queue(other)).toHaveCount(0);
+});
+
+test('a checkpoint of other prices is named and left alone', async ({ page }) => {
+  await open(page, LONG);
+  await startAndPause(page);
+  await button(queue(page), 'Stop').click();
+  const [{ seconds }] = await storedIn(page, 'checkpoints', { hash: 'other' });
+  await button(queue(page), 'Resume').click();
+  await expect(queue(page).getByRole('alert')).toContainText('made from other prices, so it cannot be resumed');
+  await expect(metric(page, 'acc')).toBeVisible();
+  await expect.poll(() => storedIn(page, 'checkpoints')).toEqual([{ hash: 'other', seconds }]);
+  await page.reload();
+  await expect(queue(page)).toContainText('Cannot be resumed');
 });
 
 async function drawnCurve(page) {
@@ -78,12 +138,16 @@ test('a run in a closed tab goes on from its checkpoint, to the same predictions
   browser,
   baseURL,
 }) => {
+  await open(page);
+  await train(page);
+  await expect(page).toHaveURL(/run=/);
+  const older = new URLSearchParams(new URL(page.url()).hash.slice(1)).get('run');
   await open(page, LONG);
   await startAndPause(page);
   await page.close();
 
   const next = await context.newPage();
-  await open(next, LONG);
+  await open(next, { ...LONG, run: older });
   await expect(queue(next)).toContainText('Unfinished');
   await next.evaluate(() => {
     window.epochs = [];
@@ -92,6 +156,7 @@ test('a run in a closed tab goes on from its checkpoint, to the same predictions
     new MutationObserver(note).observe(document.body, { subtree: true, characterData: true, childList: true });
   });
   await button(queue(next), 'Resume').click();
+  await drawnCurve(next);
   await expect(metric(next, 'acc')).toBeVisible();
   expect(Number(await next.evaluate(() => window.epochs[0]))).toBeGreaterThan(2);
   expect(await predictions(next)).toBe(await unbrokenPredictions(browser, baseURL));

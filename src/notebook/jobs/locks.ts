@@ -13,7 +13,7 @@ export function tryLock(job: string): Promise<(() => void) | undefined> {
 }
 
 export async function whenUnlocked(job: string): Promise<void> {
-  await navigator.locks.request(nameOf(job), { mode: 'shared' }, () => {});
+  await navigator.locks?.request(nameOf(job), { mode: 'shared' }, () => {});
 }
 
 /** Gives a test of whether a job was locked at this moment. */

@@ -157,14 +157,14 @@ class Queue {
   private async execute(job: Job, signal: AbortSignal): Promise<void> {
     if (!(await this.claim(job))) return;
     const { label: name, purpose, data } = job.saved;
-    const result = await this.train(job, view.page.backend, signal).catch((error) => {
+    const { run, outdated } = await this.train(job, view.page.backend, signal).catch((error) => {
       if (!hasCode(error, 'gpu-failed') || signal.aborted) throw error;
       notify(`The GPU failed during ${name}, so that run continued from its last checkpoint, on Wasm.`);
       return this.train(job, 'wasm', signal);
     });
-    if ('outdated' in result) return this.startAgain(job, result.outdated);
-    pool.learnFrom(result);
-    const id = await runs.add(result, { name, purpose, data });
+    if (!run) return this.startAgain(job, outdated!);
+    pool.learnFrom(run);
+    const id = await runs.add(run, { name, purpose, data });
     job.onDone?.(id);
     await this.discard([job]);
   }

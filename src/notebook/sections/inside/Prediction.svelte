@@ -87,9 +87,20 @@
     min={0}
     max={test.dates.length - 1}
     text={date}
-    bind:value={() => Math.max(0, test.dates.findLastIndex((each) => each <= date)), (value) => (view.page.insideDate = test.dates[value])}
+    bind:value={
+      () =>
+        Math.max(
+          0,
+          test.dates.findLastIndex((each) => each <= date),
+        ),
+      (value) => (view.page.insideDate = test.dates[value])
+    }
   />
-  {#if settings.ensemble > 1}<Select label="Ensemble member" options={numbered(settings.ensemble)} bind:value={member} />{/if}
+  {#if settings.ensemble > 1}<Select
+      label="Ensemble member"
+      options={numbered(settings.ensemble)}
+      bind:value={member}
+    />{/if}
   <Select label="Layer" options={numbered(settings.layers)} bind:value={layer} />
   <Select label="Head" options={numbered(settings.heads)} bind:value={head} />
 </div>

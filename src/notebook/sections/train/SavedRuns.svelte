@@ -5,7 +5,6 @@
   import { provenanceOfAll } from '../../../reporting/wording.ts';
   import { runs } from '../../stores/runs.svelte.ts';
   import { paperScores } from '../../stores/scores.ts';
-  import type { SavedRun } from '../../../services/storage.ts';
   import { view } from '../../stores/view.svelte.ts';
   import FileButton from '../../widgets/FileButton.svelte';
   import Table from '../../widgets/Table.svelte';
@@ -46,7 +45,13 @@
 </script>
 
 {#if listed.length}
-  <Table id="runs" title="Saved runs" source={provenanceOfAll(listed.map(({ run }) => run.data))} {table} shownRows={most}>
+  <Table
+    id="runs"
+    title="Saved runs"
+    source={provenanceOfAll(listed.map(({ run }) => run.data))}
+    {table}
+    shownRows={most}
+  >
     {#snippet cell(text, row, column)}
       {const saved = $derived(listed[row])}
       {#if column === 0}
@@ -64,7 +69,9 @@
             value={text}
             onchange={({ currentTarget }) => runs.update(saved, { name: currentTarget.value.trim() || text })}
           />
-          <button class="quiet" onclick={() => confirm(`Delete "${text}"?`) && runs.removeFromList(saved)}>Delete</button>
+          <button class="quiet" onclick={() => confirm(`Delete "${text}"?`) && runs.removeFromList(saved)}>
+            Delete
+          </button>
         </span>
       {:else}<span class="plain">{text}</span>{/if}
     {/snippet}

@@ -88,9 +88,9 @@
       It runs on {pool.backend.device}. {pool.backend.reason}
     </span>{/if}
 </p>
-  <details>
-    <summary>All settings</summary>
-    <SettingsForm />
+<details>
+  <summary>All settings</summary>
+  <SettingsForm />
 </details>
 <details bind:open={walkForwardOpen}>
   <summary>Walk forward</summary>

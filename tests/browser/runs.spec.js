@@ -1,0 +1,126 @@
+// A run is found by its key, and never by its name, its place in a list or its age.
+import { readFileSync } from 'node:fs';
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { fixed } from '../../src/common/format.ts';
+import { simulateMarket } from '../../src/market/simulate.ts';
+import { writePrices } from '../support/cli.js';
+import { cutMarket } from '../support/markets.js';
+import { button, csvOf, expect, figure, metric, open, saved, test, train } from './site.js';
+
+const exportBundle = (page) => saved(page, button(page, 'Export the bundle'));
+const openBundles = (page, files) => page.getByLabel('Open a bundle').setInputFiles(files);
+
+function edited(bundle, edit) {
+  const content = JSON.parse(gunzipSync(bundle.buffer));
+  edit(content);
+  return { ...bundle, buffer: gzipSync(JSON.stringify(content)) };
+}
+
+async function openPrices(page, seed, to) {
+  const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), { from: '2023-06-01', to });
+  const buffer = readFileSync(writePrices(market, 'prices.csv'));
+  await page.getByLabel('Open files').setInputFiles({ name: 'prices.csv', mimeType: 'text/csv', buffer });
+  await expect(button(page, `Predict the day after ${market.dates.at(-1)}`)).toBeAttached();
+}
+
+test('with two datasets of one name, Next day keeps the chosen run, and its data and settings come back', async ({
+  page,
+}) => {
+  await open(page, { model: 'lstm', epochs: 1 });
+  await train(page);
+  await openPrices(page, 3, '2024-03-28');
+  await button(page, 'Train').click();
+  await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(2);
+  await page.getByLabel('Name', { exact: true }).first().fill('Chosen');
+  await page.keyboard.press('Enter');
+
+  await openPrices(page, 4, '2024-04-30');
+  await page.getByText('All settings').click();
+  await page.locator('#train').getByLabel('Dropout').fill('0.3');
+  await button(page, 'Train').click();
+  await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(3);
+  const prices = (await csvOf(page, 'Saved runs')).map((row) => row.at(-6));
+  expect(new Set(prices).size).toBe(3);
+
+  await page.getByLabel('Show Chosen').check();
+  await openPrices(page, 3, '2024-05-31');
+  await button(page, /Predict the day after/).click();
+  await expect(figure(page, 'The trading day after')).toContainText('by the run "Chosen"');
+
+  await expect(page.locator('#train')).toContainText('the data and settings have changed');
+  await button(page.locator('#train'), 'Restore them').click();
+  await expect(page.locator('#train')).not.toContainText('stale');
+  await expect(page.locator('#train').getByLabel('Dropout')).toHaveValue('');
+  await expect(button(page, 'Predict the day after 2024-03-28')).toBeAttached();
+});
+
+test("Inside shows an ensemble's probability, and nothing stands in for a missing run, stock or day", async ({
+  page,
+}) => {
+  const asked = { ensemble: 2, refitMonths: 1, insideStock: 'STAY', insideDate: '2024-03-20' };
+  await open(page, asked);
+  await train(page);
+  const predictions = (await saved(page, button(page, 'Export the predictions'))).buffer.toString();
+  const probability = Number(predictions.match(/2024-03-20,STAY,(.*)/)[1]);
+  await expect(metric(page, 'probability')).toHaveText(fixed(probability, 4));
+  const first = Number(await metric(page, 'memberProbability').textContent());
+  await page.getByLabel('Ensemble member').selectOption({ label: '2' });
+  await expect(page.locator('#inside')).toContainText('Member 2 of 2');
+  const second = Number(await metric(page, 'memberProbability').textContent());
+  expect(second).not.toBe(first);
+  expect(Math.abs((first + second) / 2 - probability)).toBeLessThan(1e-4);
+
+  for (const [missing, message] of [
+    [{ insideStock: 'NONE' }, 'no stock named "NONE"'],
+    [{ insideDate: '2020-01-02' }, "2020-01-02 is not one of this run's test days"],
+    [{ run: '0123456789abcdef-wasm' }, 'The run 0123456789abcdef-wasm is not saved in this browser'],
+  ]) {
+    await open(page, { ...asked, ...missing });
+    await expect(page.locator('#inside')).toContainText(message);
+    await expect(metric(page, 'probability')).toHaveCount(0);
+  }
+  await expect(metric(page, 'acc')).toHaveCount(0);
+});
+
+test('one bundle brings its trading settings, many change no control, and all of them export', async ({
+  page,
+  browser,
+  baseURL,
+}) => {
+  await open(page, { gate: 0.525 });
+  await train(page);
+  const [bundle, asr] = [await exportBundle(page), await metric(page, 'asr').textContent()];
+
+  const elsewhere = await (await browser.newContext({ baseURL, serviceWorkers: 'block' })).newPage();
+  await open(elsewhere, {}, {});
+  await openBundles(elsewhere, bundle);
+  await expect(elsewhere).toHaveURL(/gate=0\.525/);
+  await elsewhere.reload();
+  await expect(metric(elsewhere, 'asr')).toHaveText(asr);
+
+  const others = Array.from({ length: 13 }, (_, index) =>
+    edited(bundle, ({ run, trading }) => {
+      trading.gate = 0.7;
+      // The first differs from the exported run in nothing but its method.
+      if (index) run.settings.seed = index;
+      else run.method = 1;
+    }),
+  );
+  await openBundles(elsewhere, others);
+  await expect(button(elsewhere, 'Show more of the 14 runs')).toBeAttached();
+  expect(await csvOf(elsewhere, 'Saved runs')).toHaveLength(14);
+  await expect(elsewhere).toHaveURL(/gate=0\.525/);
+  await elsewhere.context().close();
+});
+
+test("deleting a saved run does not change a finished sweep's answer", async ({ page }) => {
+  await open(page, { sweep: 'heads', sweepSeeds: 1 });
+  await train(page);
+  await button(page, 'Run the sweep (2 runs)').click();
+  await expect(page.locator('#sweep')).toContainText('3 of 3 runs are done');
+  const before = await csvOf(page, 'Validation ACC against heads');
+  page.on('dialog', (dialog) => dialog.accept());
+  await button(figure(page, 'Saved runs'), 'Delete').click();
+  await expect(figure(page, 'Saved runs')).toHaveCount(0);
+  expect(await csvOf(page, 'Validation ACC against heads')).toEqual(before);
+});
