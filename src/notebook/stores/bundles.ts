@@ -3,7 +3,7 @@ import { messageOf } from '../../common/errors.ts';
 import { BUNDLE_EXTENSION, readBundle, writeBundle } from '../../experiment/bundle.ts';
 import { identitiesOf } from '../../experiment/key.ts';
 import { data } from './data.svelte.ts';
-import { isOnShownPrices, restoreTrading } from './restore.ts';
+import { isMadeOnShown, restoreTrading } from './restore.ts';
 import { notify } from './notices.svelte.ts';
 import { runs } from './runs.svelte.ts';
 import type { SavedRun } from '../../services/storage.ts';
@@ -30,7 +30,7 @@ export function isBundle({ name }: File): boolean {
 }
 
 /**
- * A bundle that is opened alone comes on show with its trading settings. Several leave those controls as they are. Any
+ * A bundle that is opened alone comes on show with its trading settings. Several leave those controls, and any run on show, as they are. Any
  * that cannot be read change nothing, and are named in one message.
  */
 export async function openBundles(files: File[], onProgress?: (fraction: number) => void): Promise<void> {
@@ -45,7 +45,8 @@ export async function openBundles(files: File[], onProgress?: (fraction: number)
     }
   }
   const listed = runs.listed.filter(({ id }) => opened.includes(id));
-  const toShow = listed.length > 1 ? (runs.shown ?? listed.find(({ run }) => isOnShownPrices(run))) : listed.at(0);
+  const onShownPrices = listed.find(({ run }) => run.data.hash === data.shown?.hash);
+  const toShow = (listed.length > 1 && runs.shown) || onShownPrices || listed.at(0);
   if (toShow) view.page.run = toShow.id;
   if (toShow && files.length === 1) restoreTrading(toShow);
   if (!problems.length) return;
@@ -60,6 +61,6 @@ async function importBundle(file: File): Promise<string | undefined> {
   if (purpose === 'sweep' && runs.listed.some((saved) => identitiesOf(saved.run).own === identitiesOf(run).own))
     return undefined;
   const origin = (await sha256(new Uint8Array(run.test.probabilities.buffer))).slice(0, 8);
-  const choice = isOnShownPrices(run) ? data.shown!.choice : undefined;
+  const choice = (await isMadeOnShown(run)) ? data.shown!.choice : undefined;
   return runs.add(run, { name, purpose, trading, data: choice }, origin);
 }

@@ -1,33 +1,42 @@
 // Sets the page's controls back to those of a saved run.
 import { isLongOnlyMarket } from '../../evaluation/backtest.ts';
 import { identitiesOf, identityOf } from '../../experiment/key.ts';
-import type { Run } from '../../experiment/record.ts';
+import type { PricesId, Run } from '../../experiment/record.ts';
 import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
 import { periodOf } from '../../market/split.ts';
+import { modelOf } from '../../models/catalogue.ts';
 import type { SavedRun } from '../../services/storage.ts';
 import { data } from './data.svelte.ts';
+import { describe } from './markets.svelte.ts';
 import { goTo } from './navigation.ts';
 import { notify } from './notices.svelte.ts';
 import { view } from './view.svelte.ts';
 
-/** Whether the prices on show are the ones that the run was made on, in everything that its model reads. */
-export function isOnShownPrices(run: Run): boolean {
-  return !!data.shown && identityOf(data.shown, run.settings, run.method) === identitiesOf(run).own;
+/** Whether these are the prices that the run was made on, in everything that its model reads. */
+export function isMadeOn(run: Run, prices: PricesId | undefined): boolean {
+  return !!prices && identityOf(prices, run.settings, run.method) === identitiesOf(run).own;
+}
+
+/** The same for the prices on show, whose opens, highs, lows and volumes are read only for a model that needs them. */
+export async function isMadeOnShown(run: Run): Promise<boolean> {
+  const { shown } = data;
+  if (shown?.hash !== run.data.hash) return false;
+  return isMadeOn(run, modelOf(run.settings.model).bars ? await describe(shown.choice, true) : shown);
 }
 
 /** Shows a run on its own prices and period. If they do not open, it says why and returns false. */
 export async function showOnOwnPrices({ id, run, data: choice }: SavedRun): Promise<boolean> {
-  if (!isOnShownPrices(run) && choice && !(await data.open(choice))) return (goTo('data'), false);
-  if (!isOnShownPrices(run)) return (notify(askForPrices(run)), false);
+  if (!(await data.reopen(run.data, choice))) return (goTo('data'), false);
+  if (!(await isMadeOnShown(run))) return (notify(askForPrices(run)), false);
   Object.assign(view.settings, periodOf(run.settings));
-  Object.assign(view.page, { run: id, compareRegimes: [], compareShown: undefined });
+  view.page.run = id;
   return true;
 }
 
 export function askForPrices({ data: { name, stocks, from, to, hash } }: Run): string {
   return (
     `This needs the prices that the run was made on: ${name}, ${stocks} stocks from ${from} to ${to}, with a hash ` +
-    `that begins ${hash.slice(0, 16)}. Open them in the Data section, with any index and filters that the run had.`
+    `that begins ${hash.slice(0, 16)}.`
   );
 }
 

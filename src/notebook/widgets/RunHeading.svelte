@@ -4,7 +4,9 @@
   import { parseSettings } from '../../experiment/settings.ts';
   import { describeTrading, provenance } from '../../reporting/wording.ts';
   import type { SavedRun } from '../../services/storage.ts';
-  import { isOnShownPrices, restoreRun, restoreTrading } from '../stores/restore.ts';
+  import { data } from '../stores/data.svelte.ts';
+  import { Query } from '../stores/query.svelte.ts';
+  import { isMadeOnShown, restoreRun, restoreTrading } from '../stores/restore.ts';
   import { runs } from '../stores/runs.svelte.ts';
   import { attempt, tradingFor, view } from '../stores/view.svelte.ts';
   import Notice from './Notice.svelte';
@@ -15,7 +17,11 @@
     const settings = attempt(() => parseSettings({ ...view.settings, seed: run.settings.seed })).value;
     return settings && identityOf(run.data, settings, run.method) === identitiesOf(run).own;
   });
-  const changed = $derived([...(isOnShownPrices(run) ? [] : ['data']), ...(sameSettings ? [] : ['settings'])]);
+  const samePrices = new Query(() => {
+    const [asked] = [run, data.shown];
+    return () => isMadeOnShown(asked);
+  });
+  const changed = $derived([...(samePrices.value === false ? ['data'] : []), ...(sameSettings ? [] : ['settings'])]);
   const currentTrading = $derived(attempt(() => tradingFor(run.data.name)).value);
   const methodNote = $derived(runs.methodNote(run));
 </script>

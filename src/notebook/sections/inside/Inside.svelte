@@ -2,7 +2,7 @@
   import { modelOf } from '../../../models/catalogue.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
-  import { askForPrices, isOnShownPrices, showOnOwnPrices } from '../../stores/restore.ts';
+  import { askForPrices, isMadeOn, showOnOwnPrices } from '../../stores/restore.ts';
   import RunHeading from '../../widgets/RunHeading.svelte';
   import Equation from '../../widgets/Equation.svelte';
   import NeedsRun from '../../widgets/NeedsRun.svelte';
@@ -28,10 +28,10 @@
   <RunHeading {saved} />
   {#if !modelOf(saved.run.settings.model).inspectable}
     <Notice>Only CRAFT and its ablations can be inspected here. Pick one of those among the saved runs.</Notice>
-  {:else if !isOnShownPrices(saved.run)}
+  {:else if !isMadeOn(saved.run, data.shown)}
     <Notice>
       {askForPrices(saved.run)}
-      {#if saved.data}<button onclick={() => showOnOwnPrices(saved)}>Open them</button>{/if}
+      <button onclick={() => showOnOwnPrices(saved)}>Open them</button>
     </Notice>
   {:else}
     {#key saved.run}<Prediction {saved} shown={data.shown!} />{/key}

@@ -8,7 +8,6 @@
   import { runs } from '../../stores/runs.svelte.ts';
   import { pickStock } from '../../stores/stocks.ts';
   import type { SavedRun } from '../../../services/storage.ts';
-  import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Select from '../../widgets/Select.svelte';
@@ -16,17 +15,18 @@
   import Stats from '../../widgets/Stats.svelte';
   import { explore } from '../../stores/explore.ts';
   import { nextTokenChart, sequenceChart, stocksChart, timeChart } from './charts.ts';
+  import { link } from './link.ts';
 
   const { saved, shown }: { saved: SavedRun; shown: Shown } = $props();
-  const { settings, test } = $derived(saved.run);
-  const symbol = $derived(view.page.insideStock ?? shown.market.symbols[pickStock(shown.market, undefined)]);
-  const date = $derived(view.page.insideDate ?? test.dates[0]);
+  const { settings, test, method } = $derived(saved.run);
+  const symbol = $derived(link.insideStock ?? shown.market.symbols[pickStock(shown.market, undefined)]);
+  const date = $derived(link.insideDate ?? test.dates[0]);
   const notFound = $derived.by(() => {
     if (!test.symbols.includes(symbol)) return `This run has no stock named ${quote(symbol)}. Choose another.`;
     if (!test.dates.includes(date))
       return `${date} is not one of this run's test days, which go from ${test.dates[0]} to ${test.dates.at(-1)}.`;
   });
-  let member = $state(0);
+  const member = $derived(Math.min(link.insideMember, settings.ensemble) - 1);
 
   const whole = $derived(runs.withFits(saved));
   const query = new Query(() => {
@@ -35,7 +35,7 @@
     return async () => {
       const fit = fitsFor((await run).fits, day)[index];
       const id = `${saved.id} ${saved.created} ${fit.testFrom} ${index} ${shown.source.key}`;
-      const seen = await explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, day));
+      const seen = await explore((explorer) => explorer.inside(shown.source, id, settings, fit, stock, day, method));
       return { ...seen, member: index, fitFrom: fit.testFrom };
     };
   });
@@ -79,7 +79,7 @@
   <Select
     label="Predicted stock"
     options={test.symbols}
-    bind:value={() => symbol, (value) => (view.page.insideStock = value)}
+    bind:value={() => symbol, (value) => (link.insideStock = value)}
   />
   <Slider
     wide
@@ -93,13 +93,13 @@
           0,
           test.dates.findLastIndex((each) => each <= date),
         ),
-      (value) => (view.page.insideDate = test.dates[value])
+      (value) => (link.insideDate = test.dates[value])
     }
   />
   {#if settings.ensemble > 1}<Select
       label="Ensemble member"
       options={numbered(settings.ensemble)}
-      bind:value={member}
+      bind:value={() => member, (index) => (link.insideMember = index + 1)}
     />{/if}
   <Select label="Layer" options={numbered(settings.layers)} bind:value={layer} />
   <Select label="Head" options={numbered(settings.heads)} bind:value={head} />
@@ -108,7 +108,7 @@
 {#if notFound}
   <Notice kind="warning">
     {notFound}
-    <button onclick={() => (view.page.insideStock = view.page.insideDate = undefined)}>Reset the stock and day</button>
+    <button onclick={() => (link.insideStock = link.insideDate = undefined)}>Reset the stock and day</button>
   </Notice>
 {:else if query.problem}
   <Notice kind="warning">{query.problem}</Notice>

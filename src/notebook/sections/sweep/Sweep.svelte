@@ -21,16 +21,17 @@
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
   import { sweepChart } from './chart.ts';
+  import { link } from './link.ts';
 
   const markets = chosenMarkets();
-  const name = $derived(view.page.sweep);
-  const metric = $derived(view.page.sweepMetric.toUpperCase());
+  const name = $derived(link.sweep);
+  const metric = $derived(link.sweepMetric.toUpperCase());
 
   /** Ordered by seed, so that the first runs to finish draw a whole curve. */
   const plan = $derived(
     attempt(() => {
       const model = readsSetting(view.settings.model, 'k') ? view.settings.model : 'craft';
-      return range(0, view.page.sweepSeeds).flatMap((seed) =>
+      return range(0, link.sweepSeeds).flatMap((seed) =>
         (markets.value ?? []).flatMap((market) =>
           SWEEPS[name].values.map((value) => {
             const settings = parseSettings({ ...view.settings, model, seed, [name]: value });
@@ -47,20 +48,16 @@
     })),
   );
   const missing = $derived(trials.filter(({ validation }) => !validation));
-  const labelOf = (market: { name: string; hash: string }) =>
-    markets.value!.some((other) => other.name === market.name && other.hash !== market.hash)
-      ? `${market.name} (${market.hash.slice(0, 6)})`
-      : market.name;
   const summary = $derived(
     summariseSweep(
-      trials.map((trial) => ({ ...trial, market: labelOf(trial.market) })),
-      view.page.sweepMetric,
+      trials.map((trial) => ({ ...trial, market: trial.market.label })),
+      link.sweepMetric,
     ),
   );
   const stored = $derived(runs.all.filter(({ purpose }) => purpose === 'sweep'));
 
   const requestOf = ({ market, settings }: (typeof trials)[number]): RunRequest => ({
-    label: `${market.name}: ${describeSettings(settings)}`,
+    label: `${market.label}: ${describeSettings(settings)}`,
     purpose: 'sweep',
     data: market.choice,
     settings,
@@ -83,7 +80,7 @@
   <Select
     label="Setting to vary"
     options={SWEEP_NAMES.map((each) => [each, SWEEPS[each].label] as const)}
-    bind:value={view.page.sweep}
+    bind:value={link.sweep}
   />
   <Select
     label="Score"
@@ -91,12 +88,12 @@
       ['acc', 'ACC'],
       ['mcc', 'MCC'],
     ]}
-    bind:value={view.page.sweepMetric}
+    bind:value={link.sweepMetric}
   />
   <Select
     label="Seeds for each value"
-    options={[...new Set([1, 2, 3, 5, view.page.sweepSeeds])]}
-    bind:value={view.page.sweepSeeds}
+    options={[...new Set([1, 2, 3, 5, link.sweepSeeds])]}
+    bind:value={link.sweepSeeds}
   />
   <MarketPicker />
   <button class="primary" disabled={!missing.length || !runs.loaded} onclick={start}>
