@@ -104,7 +104,9 @@
   </div>
 </details>
 <SplitProblem />
-<Problem of={pool.problem ?? (plan.problem?.message === currentSplit().problem?.toString() ? undefined : plan.problem)} />
+<Problem
+  of={pool.problem ?? (plan.problem?.message === currentSplit().problem?.toString() ? undefined : plan.problem)}
+/>
 
 <Queue resume={resumeRuns} />
 <div id="results" class="stack">
