@@ -4,12 +4,13 @@ import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { chunks } from '../common/arrays.ts';
 import { InputError, isInputError } from '../common/errors.ts';
+import { printable } from '../common/words.ts';
 import type { Market } from '../market/market.ts';
-import { printable } from '../market/read/context.ts';
 import { readMarket, type InputFile, type Loaded, type ReadOptions } from '../market/read/index.ts';
 import { checkBytes } from '../market/read/limits.ts';
 import { isUnusedQlibPart } from '../market/read/qlib.ts';
 import { FILES_AT_ONCE } from '../market/read/sources.ts';
+import { markAsInput } from './inputs.ts';
 
 /** What commander makes of the flags that `withReadOptions` adds. */
 export interface ReadFlags extends Omit<ReadOptions, 'sectors' | 'index'> {
@@ -79,6 +80,7 @@ export async function loadWithReport(paths: string[], flags: ReadFlags): Promise
 export function openFile(path: string, name = basename(path)): Promise<InputFile> {
   return explained(path, async () => {
     const stats = await stat(path);
+    markAsInput(stats);
     checkBytes(stats.size);
     if (stats.isFile()) {
       await access(path, constants.R_OK);
@@ -98,7 +100,9 @@ export function openFile(path: string, name = basename(path)): Promise<InputFile
 /** `visited` holds the folders seen, as a link may lead back to one. */
 async function gather({ path, name }: Found, found: Found[], flags: ReadFlags, visited = new Set<string>()) {
   await explained(path, async () => {
-    if (!(await stat(path)).isDirectory()) return found.push({ path, name });
+    const stats = await stat(path);
+    if (!stats.isDirectory()) return found.push({ path, name });
+    markAsInput(stats);
     const folder = await realpath(path);
     if (visited.has(folder)) return;
     visited.add(folder);

@@ -22,5 +22,10 @@ export function* priceRows(market: Market): Generator<[string, string, number]> 
 
 /** The clean `date,symbol,close` table, in pieces for a Blob or a stream: a large market outgrows one string. */
 export function cleanTable(market: Market): Generator<string> {
-  return csvPieces(['date', 'symbol', 'close'], priceRows(market));
+  const header = ['date', 'symbol', 'close'];
+  if (!market.simulated) return csvPieces(header, priceRows(market));
+  return csvPieces(
+    [...header, 'source'],
+    Array.from(priceRows(market), (row) => [...row, SIMULATED]),
+  );
 }

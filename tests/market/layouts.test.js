@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { load, pricesOf } from './helpers.js';
+import { readMarketOrAsk } from '../../src/market/read/index.ts';
+import { filesOf, load, pricesOf } from './helpers.js';
 
 const ONE = ['2024-01-15 AAA 41.2', '2024-01-16 AAA 42.5'];
 const TWO = [...ONE, '2024-01-15 BBB 7.5', '2024-01-16 BBB 7.25'];
@@ -66,6 +67,10 @@ describe('a date column per stock', () => {
     expect(await pricesOf(text)).toEqual(TWO.toSpliced(2, 0, '2024-01-12 BBB 7'));
     expect((await load(text)).report.warnings).toEqual([]);
   });
+
+  test("closes whose dates cannot be read never take another stock's", async () => {
+    expect(await pricesOf('Date,AAA,Date,BBB\n2024-01-15,41.2,####,7\n2024-01-16,42.5,,7.5')).toEqual(ONE);
+  });
 });
 
 describe('an adjusted close beside the raw one', () => {
@@ -88,6 +93,18 @@ describe('an adjusted close beside the raw one', () => {
     const text = table(heading, ADJUSTED);
     await expect(load(text)).rejects.toMatchObject({ code: 'ambiguous', options: ['closeColumn'] });
     expect([...(await load(text, { closeColumn: heading })).market.closes]).toEqual(ADJUSTED);
+  });
+
+  test('is asked about across files of one day each, and then taken from all', async () => {
+    const days = RAW.map((close, day) => [
+      `d/${day}.csv`,
+      `date,symbol,close,TRI\n2024-01-1${day + 5},A,${close},${ADJUSTED[day]}`,
+    ]);
+    const input = { ...Object.fromEntries(days), 'd/other.csv': 'date,symbol,close\n2024-01-22,A,130' };
+    const { question } = await readMarketOrAsk(filesOf(input));
+    for (const options of [question.choices[0].options, { closeColumn: 'TRI' }]) {
+      expect([...(await load(input, options)).market.closes]).toEqual([...ADJUSTED, 130]);
+    }
   });
 
   test('is asked about in a table of two levels', async () => {
@@ -136,7 +153,7 @@ describe('one stock', () => {
       'a date for each field': 'Date,Open,Date,Close\n2024-01-12,1,2024-01-15,41.2\n2024-01-15,1,2024-01-16,42.5',
       'the dates of dividends': 'Date,Paid,Close\n2024-01-15,2024-02-01,41.2\n2024-01-16,2024-02-02,42.5',
       'a bond under the same symbol':
-        'SYMBOL, SERIES, DATE1, CLOSE\nAAA, N1, 12-Jan-2024, 999\nAAA, EQ, 15-Jan-2024, 41.2\nAAA, BE, 16-Jan-2024, 42.5',
+        'SYMBOL, SERIES, DATE1, CLOSE\nAAA, N1, 12-Jan-2024, 999\nAAA, EQ, 15-Jan-2024, 41.2\nAAA, be, 16-Jan-2024, 42.5',
       'a row of units': 'Date,Close,Volume\n,USD,shares\n2024-01-15,41.2,1\n2024-01-16,42.5,1',
       'titles, a hint and a footer':
         'sep=;\nPrices, daily\nAAA, Inc.\n\nDate;Close\n2024-01-15;41,2\n;\n2024-01-16;42,5\nSource: me',

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { toCsv } from '../../src/common/csv.ts';
+import { cleanTable } from '../../src/market/export.ts';
 import { readPredictionRows, summarise } from '../../src/market/read/index.ts';
 import { file, load, pricesOf } from './helpers.js';
 
@@ -48,6 +49,15 @@ test('warns of one symbol in two spellings', async () => {
 test('a symbol cannot give orders to a terminal through the report', async () => {
   const { report } = await load('date,A,\x1b[2JB\n2024-01-15,1,\n2024-01-16,1,1');
   expect(summarise(report)[1]).toBe('1 late listing: \ufffd[2JB on 2024-01-16.');
+});
+
+test('a simulated market stays simulated through its clean table and a spreadsheet', async () => {
+  const { market } = await load(WIDE);
+  const text = [...cleanTable({ ...market, simulated: true })].join('');
+  expect(market.simulated).toBe(false);
+  for (const saved of [text, `\ufeff${text.replaceAll(',', ';').replaceAll('\n', ';\r\n')}`]) {
+    expect((await load(saved)).market).toEqual({ ...market, simulated: true });
+  }
 });
 
 test('warns once about many files', async () => {

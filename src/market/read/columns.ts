@@ -128,7 +128,8 @@ export class Columns {
 
   private holdsOwnDates(column: number): boolean {
     const role = roleOf(this.header[column]);
-    const isDate = (cell: string) => parseStamp(cell, role === 'date' && this.hasDateHeading(column));
+    if (role === 'date' && this.hasDateHeading(column)) return true;
+    const isDate = (cell: string) => parseStamp(cell, false);
     const first = this.head.body[0][column];
     if (role === 'symbol' || (isNumber(first) && !isDate(first))) return false;
     const cells = this.cellsOf(column);

@@ -45,8 +45,3 @@ export class FileContext {
     throw new Ambiguity({ topic, file: this.path, text, preview: this.preview, choices });
   }
 }
-
-/** Names come from files, and may hold control characters that a terminal would obey. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, '\ufffd');
-}

@@ -130,7 +130,9 @@ export function splitHeading(cell: string): { field: string; symbol: string } | 
 }
 
 /** India's NSE lists a company's bonds and warrants under its symbol too. These series are its shares. */
-export const SHARE_SERIES = /^\s*(EQ|BE|BZ|SM|ST|SZ)\s*$/;
+export function isShareSeries(cell = ''): boolean {
+  return /^(eq|be|bz|sm|st|sz)$/.test(normalise(cell));
+}
 
 /** CRSP writes the middle of bid and ask with a minus sign, on days without a trade. */
 export function signMarksQuote(heading: string): boolean {

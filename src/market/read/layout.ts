@@ -1,6 +1,6 @@
 import { quote } from '../../common/words.ts';
 import type { Columns } from './columns.ts';
-import { columnsFor, normalise, roleOf, SHARE_SERIES, signMarksQuote } from './headings.ts';
+import { columnsFor, isShareSeries, normalise, roleOf, signMarksQuote } from './headings.ts';
 import { stem } from './sources.ts';
 import { findStockColumns, SIDE_BY_SIDE, type StockColumns } from './wide.ts';
 
@@ -40,15 +40,12 @@ export function findLayout(columns: Columns): Layout {
   const beside = columns.all.filter((each) => columns.dateColumnOf(each, true) === columns.dateColumnOf(column, true));
   const headed = (name: RegExp) => columns.all.find((each) => name.test(normalise(header[each])));
   const series = headed(/^(series|sctysrs)$/);
-  const codes = new Set(series === undefined ? [] : columns.cellsOf(series).map((cell) => cell.trim()));
-  // A day's file may open with hundreds of bonds, of several series.
-  const isNse = [...codes].some((code) => SHARE_SERIES.test(code) || (codes.size > 1 && /^(G[BS]|N\d)$/.test(code)));
   return {
     shape: symbol === undefined ? 'single' : 'long',
     source: heading + applied('/', factors.divisor) + applied('×', factors.multiplier),
     values: [{ column, symbol: stem(file.path).replace(FILE_SUFFIX, ''), beside }],
     fields: header,
-    series: isNse ? series : undefined,
+    series: series !== undefined && series !== symbol && areNseSeries(columns.cellsOf(series)) ? series : undefined,
     origin: headed(/^source$/),
     symbol,
     ...factors,
@@ -56,6 +53,13 @@ export function findLayout(columns: Columns): Layout {
     halted,
     signMarksQuote: signMarksQuote(heading),
   };
+}
+
+/** A day's file may open with hundreds of bonds, of several series. */
+function areNseSeries(cells: string[]): boolean {
+  const codes = [...new Set(cells.map(normalise))];
+  const isKnown = (code: string) => isShareSeries(code) || (codes.length > 1 && /^(g[bs]|n\d)$/.test(code));
+  return codes.every((code) => code.length === 2) && codes.some(isKnown);
 }
 
 function findValues(columns: Columns, symbol: number | undefined): number {

@@ -1,8 +1,8 @@
 import { InputError } from '../../common/errors.ts';
-import { count, quote, someOf } from '../../common/words.ts';
+import { count, printable, quote, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { Answers, FORMAT_OPTIONS } from './answers.ts';
-import { Ambiguity, printable, type Question } from './context.ts';
+import { Ambiguity, type Question } from './context.ts';
 import { readPanel, unmatchedFilters, type WithOptions } from './files.ts';
 import type { InputFile, ReadOptions } from './options.ts';
 import type { Panel } from './panel.ts';

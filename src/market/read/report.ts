@@ -1,8 +1,8 @@
-import { count, someOf } from '../../common/words.ts';
+import { count, printable, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
-import { printable } from './context.ts';
 import { weekday } from './dates.ts';
 import { DAY_MS } from './stamp.ts';
+import type { AdjustedCandidate } from './unknown-columns.ts';
 
 /** How many there are of something, and the first thousand of them. */
 export interface Findings<T> {
@@ -48,7 +48,7 @@ class Tally<K extends Listed> {
 /** What the readers note on their way. */
 export class Log {
   readonly files: ReadReport['files'] = [];
-
+  readonly adjustedCandidates = new Map<string, AdjustedCandidate[]>();
   readonly skipped = new Tally<'skipped'>();
   private readonly filesByWarning = new Map<string, string[]>();
 

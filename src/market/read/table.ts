@@ -1,4 +1,4 @@
-import { count, quote, someOf } from '../../common/words.ts';
+import { count, quote } from '../../common/words.ts';
 import { SIMULATED } from '../export.ts';
 import { findBarColumns, plausible, readBar, type BarColumns } from './bars.ts';
 import type { ByteReader } from './bytes.ts';
@@ -6,7 +6,7 @@ import { Columns, type Quantity } from './columns.ts';
 import { FileContext } from './context.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
-import { marksHalt, normalise, roleOf, SHARE_SERIES } from './headings.ts';
+import { isShareSeries, marksHalt, normalise, roleOf } from './headings.ts';
 import { findLayout, type Layout } from './layout.ts';
 import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
 import { conflict, type Panel } from './panel.ts';
@@ -16,7 +16,7 @@ import { FileSeries, type Series } from './series.ts';
 import type { FileOptions } from './options.ts';
 import type { UnpackedFile } from './sources.ts';
 import { readText } from './text.ts';
-import { AdjustedCandidate, SymbolCandidate } from './unknown-columns.ts';
+import { columnOf, UnknownColumns } from './unknown-columns.ts';
 
 /** Streams one table into the panel. */
 export async function addTable(bytes: ByteReader, file: FileContext, quantity: Quantity, panel: Panel, log: Log) {
@@ -46,7 +46,6 @@ interface Closes {
   bars?: BarColumns;
   /** The column of volumes, which is read even if the bars are not. */
   volume?: number;
-  adjusted: AdjustedCandidate[];
 }
 
 /** More prices without a readable date than both of these are a spelling that is not known here, rather than slips. */
@@ -63,7 +62,7 @@ class Table {
   private readonly series: FileSeries;
   /** By the column of their dates. */
   private readonly closes: [number, Closes[]][];
-  private readonly symbolCandidates: SymbolCandidate[];
+  private readonly unknown: UnknownColumns;
   private rows = 0;
   private undated?: { rows: number; cell: string; line: number };
 
@@ -74,7 +73,7 @@ class Table {
     private readonly log: Log,
   ) {
     const { head, file, options } = columns;
-    const { shape, values, fields, symbol, divisor, multiplier } = (this.layout = findLayout(columns));
+    const { shape, values, fields, symbol } = (this.layout = findLayout(columns));
     this.file = file;
     // Rows between the header and the first good date are data too, and are reported as skipped.
     const lastHeading = shape === 'wide' ? head.above.at(-1) : head.above[columns.headerRow];
@@ -82,20 +81,15 @@ class Table {
     const widths = head.body.map((row) => row.length).sort((a, b) => a - b);
     this.width = Math.min(columns.header.length, widths[widths.length >> 1]);
 
-    const valueColumns = values.map(({ column }) => column);
     const others = columns.all.filter((column) => column !== symbol);
-    const mark = findDecimalMark(head.body, valueColumns) ?? options.decimal ?? findDecimalMark(head.body, others);
+    const mark =
+      findDecimalMark(head.body, values.map(columnOf)) ?? options.decimal ?? findDecimalMark(head.body, others);
     this.numbers = new NumberReader(file, block.delimiter, mark);
     this.dates = new DateColumn(file);
     this.series = new FileSeries(this.dates, file, panel);
     const byDateColumn = new Map<number, Closes[]>();
     for (const { column, symbol: name, beside } of values) {
       const bars = findBarColumns(fields, beside);
-      const isRaw =
-        beside.length &&
-        !options.closeColumn &&
-        roleOf(fields[column]) === 'close' &&
-        (divisor ?? multiplier) === undefined;
       const dateColumn = columns.dateColumnOf(column, shape !== 'wide' || undefined);
       if (!byDateColumn.has(dateColumn)) byDateColumn.set(dateColumn, []);
       byDateColumn.get(dateColumn)!.push({
@@ -103,17 +97,10 @@ class Table {
         series: shape === 'long' ? null : this.series.of(name),
         bars: options.bars ? bars : undefined,
         volume: bars.fields.find(({ field }) => field === 'volume')?.column,
-        adjusted: isRaw
-          ? AdjustedCandidate.among(
-              fields,
-              beside.filter((each) => each !== column && each !== symbol),
-            )
-          : [],
       });
     }
     this.closes = [...byDateColumn];
-    const unknown = shape === 'single' && !options.oneStock ? this.unknownColumns : [];
-    this.symbolCandidates = unknown.map((column) => new SymbolCandidate(column));
+    this.unknown = new UnknownColumns(columns, this.layout, log.adjustedCandidates);
   }
 
   read({ rows, line }: Block): void {
@@ -133,15 +120,10 @@ class Table {
         line,
       );
     }
-    this.askAboutUnknownColumns();
+    this.unknown.askIfInDoubt();
     const warn = (warning: string) => this.log.warn(warning, name);
     this.series.moveToPanel(warn);
     this.log.files.push({ name, shape: this.layout.shape, source: this.layout.source });
-  }
-
-  private get unknownColumns(): number[] {
-    const { all, header } = this.columns;
-    return all.filter((column) => column !== this.layout.values[0].column && !roleOf(header[column]));
   }
 
   private readRow(row: Row, dateColumn: number, closes: Closes[], line: number): void {
@@ -163,7 +145,7 @@ class Table {
     const { column } = closes[0];
     if (row.length < this.width && row.length <= column + 1) return this.skip(line, 'too few cells');
     if (origin !== undefined && row[origin]?.trim() === SIMULATED) this.panel.simulated = true;
-    if (seriesColumn !== undefined && !SHARE_SERIES.test(row[seriesColumn])) {
+    if (seriesColumn !== undefined && !isShareSeries(row[seriesColumn])) {
       return this.skip(line, `the series ${quote(textOf(row[seriesColumn]))} is not shares`);
     }
     const series = symbol === undefined ? closes[0].series : this.series.ofCell(row[symbol] ?? '');
@@ -176,13 +158,7 @@ class Table {
     else this.readCell(series, slot, row, closes[0], line);
   }
 
-  private readCell(
-    series: Series,
-    slot: number,
-    row: Row,
-    { column, bars, volume, adjusted }: Closes,
-    line: number,
-  ): void {
+  private readCell(series: Series, slot: number, row: Row, { column, bars, volume }: Closes, line: number): void {
     const { layout, numbers } = this;
     const cell = row[column] ?? '';
     let value = numbers.read(cell, line);
@@ -198,8 +174,7 @@ class Table {
     if (!this.series.put(series, slot, value)) {
       this.refuseConflict(conflict(series.symbol, this.dates.kept[slot].text, series.values[slot], value), row, line);
     }
-    for (const candidate of this.symbolCandidates) candidate.follow(row, value);
-    for (const candidate of adjusted) candidate.follow(row, series.symbol, value, numbers);
+    this.unknown.follow(row, column, series.symbol, value, numbers);
     if (bars) {
       const spelling = { numbers, signMarksQuote: layout.signMarksQuote };
       readBar(row, bars, value, spelling, (field, figure) => this.series.putBar(series, slot, field, figure));
@@ -231,8 +206,8 @@ class Table {
       this.file.refuse(INTRADAY, line);
     }
     const { shape, symbol } = this.layout;
-    const unknown = this.unknownColumns.filter((column) => !/^-?\d+[.,]\d+$/.test(row[column]));
-    if (shape === 'single' && unknown.length && !this.columns.options.oneStock) {
+    const unknown = this.unknown.symbols.map(columnOf).filter((column) => !/^-?\d+[.,]\d+$/.test(row[column]));
+    if (unknown.length) {
       this.columns.ask(`on line ${line}, ${problem}, unless a column holds symbols.`, 'symbol', unknown);
     }
     const twin = head.body.find((other) =>
@@ -248,29 +223,11 @@ class Table {
     return this.file.refuse(`${problem}. Remove one of the rows, or ${remedy}.`, line);
   }
 
-  private askAboutUnknownColumns(): void {
-    const { fields, shape } = this.layout;
-    for (const { column, adjusted } of this.closes.flatMap(([, closes]) => closes)) {
-      const others = adjusted.filter((each) => each.mayBeAdjusted).map((each) => each.column);
-      if (!others.length) continue;
-      const problem = `${someOf(others.map((other) => quote(fields[other])))} may be the adjusted close, and ${quote(fields[column])} the raw one.`;
-      this.columns.ask(problem, 'close', [...others, column], shape === 'wide' ? 'byHeading' : undefined);
-    }
-    const suspects = this.symbolCandidates.filter((each) => each.mayBeSymbols);
-    if (!suspects.length) return;
-    const [{ column, seen }] = suspects;
-    const heading = this.columns.header[column] ? quote(this.columns.header[column]) : column + 1;
-    const problem = `the column ${heading} holds ${someOf([...seen].map(quote), 3)}, which may be different stocks.`;
-    const candidates = suspects.map((each) => each.column);
-    this.columns.ask(problem, 'symbol', candidates, 'oneStock');
-  }
-
   /** A row without a date: blank, a note, or the headings again where files were joined. */
   private passOver(row: Row, dateColumn: number, closes: Closes[], line: number): void {
     const { header, head } = this.columns;
     // Of tables side by side, the shorter ones end in blanks.
-    const own =
-      this.closes.length > 1 ? [dateColumn, ...closes.map(({ column }) => column)].map((at) => row[at] ?? '') : row;
+    const own = this.closes.length > 1 ? [dateColumn, ...closes.map(columnOf)].map((at) => row[at] ?? '') : row;
     if (isBlank(own) || header.every((cell, column) => normalise(cell) === normalise(row[column] ?? ''))) return;
     // Joined downloads of single tickers differ only in their row of symbols.
     const namesStocks = this.layout.shape === 'wide' && roleOf(row[dateColumn]) === 'symbol';

@@ -1,8 +1,60 @@
 // Columns under unknown headings are followed through a file, to see whether they hold symbols or adjusted closes.
+import { quote, someOf } from '../../common/words.ts';
+import type { Columns } from './columns.ts';
 import { adjustedRole, normalise, roleOf, UNADJUSTED } from './headings.ts';
+import type { Layout } from './layout.ts';
 import { isNumber, type NumberReader } from './numbers.ts';
 import { detached, textOf, type Row } from './rows.ts';
 import { parseStamp } from './stamp.ts';
+
+export class UnknownColumns {
+  /** In a table that is taken for one stock, the columns that might name several. */
+  readonly symbols: SymbolCandidate[];
+  /** By the column of the raw close. */
+  private readonly adjusted: AdjustedCandidate[][] = [];
+
+  /** `earlier` has the candidates of other files by their headings, as a stock's history may span several. */
+  constructor(
+    private readonly columns: Columns,
+    private readonly layout: Layout,
+    earlier: Map<string, AdjustedCandidate[]>,
+  ) {
+    const { all, header, options } = columns;
+    const { shape, values, fields, symbol, divisor, multiplier } = layout;
+    const unknown = shape === 'single' && !options.oneStock ? all.filter((column) => !roleOf(header[column])) : [];
+    this.symbols = unknown.filter((column) => column !== values[0].column).map((column) => new SymbolCandidate(column));
+    if (options.closeColumn || (divisor ?? multiplier) !== undefined) return;
+    for (const { column, beside } of values.filter(({ column }) => roleOf(fields[column]) === 'close')) {
+      const others = beside.filter((each) => each !== column && each !== symbol);
+      const key = String(others.map((each) => [each, fields[each]]));
+      earlier.set(key, (this.adjusted[column] = earlier.get(key) ?? AdjustedCandidate.among(fields, others)));
+    }
+  }
+
+  follow(row: Row, column: number, symbol: string, close: number, numbers: NumberReader): void {
+    for (const candidate of this.symbols) candidate.follow(row, close);
+    this.adjusted[column]?.forEach((candidate) => candidate.follow(row, symbol, close, numbers));
+  }
+
+  askIfInDoubt(): void {
+    const { columns, layout } = this;
+    const named = (column: number) => (layout.fields[column] ? quote(layout.fields[column]) : `${column + 1}`);
+    const suspects = this.symbols.filter((each) => each.mayBeSymbols);
+    if (suspects.length) {
+      const [{ column, seen }] = suspects;
+      const problem = `the column ${named(column)} holds ${someOf([...seen].map(quote), 3)}, which may be different stocks.`;
+      columns.ask(problem, 'symbol', suspects.map(columnOf), 'oneStock');
+    }
+    this.adjusted.forEach((candidates, column) => {
+      const others = candidates.filter((each) => each.mayBeAdjusted).map(columnOf);
+      if (!others.length) return;
+      const problem = `the column ${named(others[0])} may be the adjusted close, and ${named(column)} the raw one.`;
+      columns.ask(problem, 'close', [...others, column], layout.shape === 'wide' ? 'byHeading' : undefined);
+    });
+  }
+}
+
+export const columnOf = ({ column }: { column: number }) => column;
 
 /** Such as CRSP's 10107 or Korea's 005930. */
 const NUMERIC_ID = /^\d{4,12}$/;
@@ -18,7 +70,7 @@ const FEW = 4;
  * A column in a table that is taken for one stock. Stocks that share a day show by their two prices for it, but
  * those that share none would pass for one history.
  */
-export class SymbolCandidate {
+class SymbolCandidate {
   readonly seen = new Set<string>();
   private isText = false;
   private isRuledOut = false;
@@ -66,8 +118,10 @@ export class SymbolCandidate {
   }
 }
 
-/** Figures that are the close times something that seldom changes, as an adjusted close is, and adjustment factors. */
-const NOT_A_PRICE = /cap|mv|value|shares|ratio|yield|^p[ebs](ttm|mrq|lyr)?$|pcf|fac|flag|市|時価|시가|因子|係数|率/;
+const FACTOR = /fac|flag|因子|係数|계수/;
+/** Other prices of the day, and figures that are the close times something that seldom changes. */
+const OTHER_FIGURE =
+  /^pre(v|close)|open|high|low|last|av(g|erage)|cap|mv|val|amount|turnover|shares|ratio|yield|^p[ebs](ttm|mrq|lyr)?$|pcf|[市昨額额率停]|前收|時価/;
 /** A close times more than this is a company's value. */
 const LARGEST_FACTOR = 1e4;
 const ROWS_TO_RULE_OUT = 30;
@@ -90,9 +144,12 @@ export class AdjustedCandidate {
   static among(headings: Row, columns: number[]): AdjustedCandidate[] {
     return columns.flatMap((column) => {
       const [heading, rest] = [normalise(headings[column]), adjustedRole(headings[column])];
-      if (NOT_A_PRICE.test(heading) || UNADJUSTED.test(heading) || (rest && rest !== 'unknown')) return [];
-      const role = roleOf(headings[column]);
-      return rest || !role || role === 'close' ? [new AdjustedCandidate(column, Boolean(rest))] : [];
+      const mayBePrice = rest
+        ? rest === 'unknown'
+        : (roleOf(headings[column]) ?? 'close') === 'close' && !OTHER_FIGURE.test(heading);
+      return mayBePrice && !FACTOR.test(heading) && !UNADJUSTED.test(heading)
+        ? [new AdjustedCandidate(column, Boolean(rest))]
+        : [];
     });
   }
 
