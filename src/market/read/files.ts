@@ -1,13 +1,12 @@
 import { InputError } from '../../common/errors.ts';
 import { count, someOf } from '../../common/words.ts';
-import { Answers } from './answers.ts';
 import { NoTable, type FileContext } from './context.ts';
-import type { FileOptions, InputFile, ReadOptions } from './options.ts';
+import type { InputFile, ReadOptions } from './options.ts';
 import { Panel } from './panel.ts';
 import { isUnusedQlibPart, QlibFolder } from './qlib.ts';
-import { Log } from './report.ts';
+import type { Log } from './report.ts';
 import { baseName, unpack, type OnProgress, type UnpackedFile } from './sources.ts';
-import { addTable } from './table.ts';
+import { readTable } from './table.ts';
 import { foreignFormat } from './text.ts';
 
 const TABLE_NAME = /^(?!readme|licen[cs]e).*\.(csv|tsv|txt|tab|dat)$/i;
@@ -32,7 +31,7 @@ export async function readPanel(
     const inFolder = unpacked.path.includes('/');
     try {
       if (inFolder) await checkName(unpacked);
-      await withOptions(unpacked.path, (file) => addTable(unpacked.bytes, file, 'close', panel, log));
+      await withOptions(unpacked.path, (file) => readTable(unpacked.bytes, file, 'close', panel, log));
     } catch (error) {
       if (!(inFolder && error instanceof NoTable)) throw error;
       passedOver.set(unpacked.path, error);
@@ -48,18 +47,6 @@ export async function readPanel(
   const paths = [...passedOver.keys()];
   if (paths.length) log.warn(`Passed over ${count(paths.length, 'file')} with no table of prices: ${someOf(paths)}.`);
   return panel;
-}
-
-/** A table of predictions. The options may be meant for the prices, so they settle only what it leaves open. */
-export function readProbabilities(file: InputFile, { dateOrder, decimal, encoding }: FileOptions): Promise<Panel> {
-  const answers = new Answers({ dateOrder, decimal, encoding });
-  return answers.settle(async () => {
-    const panel = new Panel();
-    for await (const { path, bytes } of unpack([file])) {
-      await answers.read(path, (table) => addTable(bytes, table, 'probability', panel, new Log()));
-    }
-    return panel;
-  }, []);
 }
 
 /** Sentences about the symbols in the filters that the files do not have, with the likely spelling. */

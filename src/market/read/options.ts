@@ -56,5 +56,3 @@ export function stockFilter({ stocks, exclude }: ReadOptions, seen: Set<string>)
 export function inDateRange(date: string, { from, to }: ReadOptions): boolean {
   return !(from && date < from) && !(to && date > to);
 }
-
-export type Spelling = FileOptions;

@@ -1,5 +1,6 @@
 import { InputError } from '../../common/errors.ts';
-import type { InputFile, Spelling } from './options.ts';
+import { Answers } from './answers.ts';
+import type { FileOptions, InputFile } from './options.ts';
 import { Panel } from './panel.ts';
 import { Log } from './report.ts';
 import { unpack } from './sources.ts';
@@ -14,12 +15,17 @@ export interface PredictionRow {
 /** A `date,symbol,probability` file, by date and then symbol. Any row that cannot be read is refused. */
 export async function readPredictionRows(
   file: InputFile,
-  { dateOrder, decimal, encoding }: Spelling = {},
+  { dateOrder, decimal, encoding }: FileOptions = {},
 ): Promise<PredictionRow[]> {
-  const panel = new Panel();
-  for await (const source of unpack([file])) {
-    await readTable(source, 'probability', { dateOrder, decimal, encoding }, panel, new Log());
-  }
+  // These options may be meant for the prices, so they settle only what this file leaves open.
+  const answers = new Answers({ dateOrder, decimal, encoding });
+  const panel = await answers.settle(async () => {
+    const panel = new Panel();
+    for await (const { path, bytes } of unpack([file])) {
+      await answers.read(path, (table) => readTable(bytes, table, 'probability', panel, new Log()));
+    }
+    return panel;
+  }, []);
   if (panel.isEmpty)
     throw new InputError(`${file.name} holds no predictions. It needs rows of date,symbol,probability.`);
   const { dates, symbols, values } = panel.toGrid();

@@ -1,5 +1,6 @@
 import { count, printable, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
+import { describeSplit, splitLike, type SuspectedSplit } from '../stock-splits.ts';
 import { weekday } from './dates.ts';
 import { DAY_MS } from './stamp.ts';
 import type { AdjustedCandidate } from './unknown-columns.ts';
@@ -25,8 +26,7 @@ export interface ReadReport {
   gaps: Findings<{ symbol: string; from: string; to: string; days: number }>;
   lateListings: Findings<{ symbol: string; date: string }>;
   earlyEnds: Findings<{ symbol: string; date: string }>;
-  /** `change` is the day's return, and `ratio` the split that it resembles, such as "2-for-1". */
-  suspectedSplits: Findings<{ symbol: string; date: string; change: number; ratio: string }>;
+  suspectedSplits: Findings<SuspectedSplit>;
   /** Sentences about whatever may make results wrong, skipped rows and suspected splits included. */
   warnings: string[];
 }
@@ -75,12 +75,7 @@ export function makeReport(market: Market, log: Log, duplicates: number): ReadRe
     ...calendarWarnings(dates),
     ...symbolWarnings(symbols),
     ...sentence(skipped, 'skipped row', ({ file, line, reason }) => `${file} line ${line} (${reason})`),
-    ...sentence(
-      found.suspectedSplits,
-      'possible unadjusted split',
-      ({ symbol, date, change, ratio }) =>
-        `${symbol} on ${date} (${change > 0 ? '+' : ''}${Math.round(100 * change)}%, like ${ratio})`,
-    ),
+    ...sentence(found.suspectedSplits, 'possible unadjusted split', describeSplit),
   ];
   const [from, to] = [dates[0], dates.at(-1)!];
   return {
@@ -148,13 +143,6 @@ function inspect({ dates, symbols, closes }: Market) {
     earlyEnds: early.findings,
     suspectedSplits: splits.findings,
   };
-}
-
-/** A price that about halves or doubles, or more, is suspect. A fall by a third is, only if it is nearly exact. */
-function splitLike(growth: number): string | undefined {
-  if (growth < 0.54) return `${Math.round(1 / growth)}-for-1`;
-  if (growth > 1.85) return `1-for-${Math.round(growth)}`;
-  if (Math.abs(1.5 * growth - 1) < 0.02) return '3-for-2';
 }
 
 function calendarWarnings(dates: string[]): string[] {

@@ -3,7 +3,7 @@ import { SIMULATED } from '../export.ts';
 import { findBarColumns, plausible, readBar, type BarColumns } from './bars.ts';
 import type { ByteReader } from './bytes.ts';
 import { Columns, type Quantity } from './columns.ts';
-import { FileContext } from './context.ts';
+import type { FileContext } from './context.ts';
 import { DateColumn, FILTERED_OUT, INTRADAY, NOT_A_DATE } from './dates.ts';
 import { findHead } from './header.ts';
 import { isShareSeries, marksHalt, normalise, roleOf } from './headings.ts';
@@ -13,29 +13,17 @@ import { conflict, type Panel } from './panel.ts';
 import type { Log } from './report.ts';
 import { isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
 import { FileSeries, type Series } from './series.ts';
-import type { FileOptions } from './options.ts';
-import type { UnpackedFile } from './sources.ts';
 import { readText } from './text.ts';
 import { columnOf, UnknownColumns } from './unknown-columns.ts';
 
 /** Streams one table into the panel. */
-export async function addTable(bytes: ByteReader, file: FileContext, quantity: Quantity, panel: Panel, log: Log) {
+export async function readTable(bytes: ByteReader, file: FileContext, quantity: Quantity, panel: Panel, log: Log) {
   let table: Table | undefined;
   for await (const block of readRows(readText(bytes, file), file)) {
     table ??= new Table(block, new Columns(findHead(block.rows, file), quantity, file), panel, log);
     table.read(block);
   }
   table!.finish();
-}
-
-export function readTable(
-  { path, bytes }: UnpackedFile,
-  quantity: Quantity,
-  options: FileOptions,
-  panel: Panel,
-  log: Log,
-) {
-  return addTable(bytes, new FileContext(path, options), quantity, panel, log);
 }
 
 /** A column of closes, and what is read along with it. */

@@ -164,7 +164,7 @@ export class AdjustedCandidate {
     if (Math.abs((value / close) * (last.close / last.value) - 1) > rounding) {
       this.steps++;
       // An adjusted close equals the raw one for one period at the most. A last trade does so on and off.
-      if ((value === close || last.value === last.close) && ++last.switches > 1) this.steps = Infinity;
+      if ((value === close || last.value === last.close) && ++last.switches > 1) this.steps += ROWS_TO_RULE_OUT;
     } else if (Math.abs(close / last.close - 1) > 2 * rounding) this.steady++;
     this.last.set(symbol, { close, value, switches: last.switches });
   }
