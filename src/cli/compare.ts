@@ -3,19 +3,18 @@ import * as v from 'valibot';
 import { range } from '../common/arrays.ts';
 import { fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
-import { FIGURES, type Figure } from '../evaluation/daily.ts';
-import { FIGURE_LABELS, intervalsOf, show, type Row } from '../analysis/compare/rows.ts';
-import {
-  craftAgainstStrongest,
-  SEEDS_IN_TESTS,
-  TEST_LABELS,
-  TEST_NAMES,
-  testPairs,
-} from '../analysis/compare/pairs.ts';
-import type { PairResult } from '../analysis/compare/pairs.ts';
+import { bookedSplits } from '../evaluation/activity.ts';
+import { backtest } from '../evaluation/backtest.ts';
+import { intervalsOf, type Row } from '../analysis/compare/rows.ts';
+import { craftAgainstStrongest, testPairs, type PairResult } from '../analysis/compare/pairs.ts';
+import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
 import { compareRuns, type ComparedRun, type Scenario } from '../analysis/compare/table.ts';
 import { parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
-import { describeTrading, provenance } from '../reporting/wording.ts';
+import { standingsTable, testsTable } from '../reporting/comparison-tables.ts';
+import { splitsNote } from '../reporting/scores.ts';
+import { tableToText } from '../reporting/table.ts';
+import { verdictOf } from '../reporting/verdict.ts';
+import { describeTrading, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from '../reporting/wording.ts';
 import { modelOf, MODEL_NAMES } from '../models/catalogue.ts';
 import { wholeNumber } from '../common/schemas.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
@@ -67,11 +66,11 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
     }
   });
 
-  const [setting] = compareRuns(runs, [], () => trading);
-  const [pair] = testPairs(craftAgainstStrongest([setting]));
-  for (const { label, notes } of setting.rows) for (const note of notes) console.error(`note: ${label}: ${note}`);
-  if (flags.json) return console.log(JSON.stringify(plain(setting, pair)));
-  printScenario(setting);
+  const [scenario] = compareRuns(runs, [], () => trading);
+  const [pair] = testPairs(craftAgainstStrongest([scenario]));
+  for (const { label, notes } of scenario.rows) for (const note of notes) console.error(`note: ${label}: ${note}`);
+  if (flags.json) return console.log(JSON.stringify(plain(scenario, pair)));
+  printScenario(scenario);
   if (pair) printPair(pair);
 }
 
@@ -87,41 +86,40 @@ function planFrom(flags: Flags): Settings[] {
 }
 
 /** Without the forecasts and the days. */
-function plain({ rows, ...setting }: Scenario, pair?: PairResult) {
+function plain({ rows, ...scenario }: Scenario, pair?: PairResult) {
   const plainRow = (row: Row) => ({
     ...row,
     seeds: row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined })),
     intervals: intervalsOf(row),
   });
   const tested = pair ? { ...pair, setting: undefined, a: pair.a.key, b: pair.b.key } : null;
-  return { ...setting, rows: rows.map(plainRow), pair: tested };
+  return { ...scenario, rows: rows.map(plainRow), pair: tested, suspectedSplits: splitsIn({ ...scenario, rows }) };
 }
 
-function printScenario({ label, data, trading, rows }: Scenario): void {
-  const cell = ({ figures }: Row, figure: Figure) => {
-    const { mean, deviation } = figures[figure];
-    return mean === null ? '—' : show(figure, mean) + (deviation === null ? '' : ` ± ${show(figure, deviation)}`);
-  };
-  const interval = (row: Row) => intervalsOf(row).acc?.map((end) => show('acc', end));
+function printScenario(scenario: Scenario): void {
+  const { label, data, trading, rows } = detailScenario(scenario);
   printTable([[`${label} (${provenance(data)})`]]);
-  console.log(`Backtest: ${describeTrading(trading)}. ± is the standard deviation over seeds.\n`);
-  printTable([
-    ['', ...FIGURES.map((figure) => FIGURE_LABELS[figure]), 'ACC, 95% interval', 'Seeds', ''],
-    ...rows.map((row) => [
-      row.label,
-      ...FIGURES.map((figure) => cell(row, figure)),
-      interval(row)?.join(' to ') ?? '—',
-      row.seeds[0].seed === null ? '' : String(row.seeds.length),
-      row.variant,
-    ]),
-  ]);
+  console.log(`Backtest: ${describeTrading(trading)}.\n${SEEDS_IN_TABLE}\n`);
+  printTable(tableToText(standingsTable(rows.map((row) => ({ ...row, notes: [] })))));
+  const models = scenario.rows.flatMap(({ role, seeds }, index) =>
+    role === 'reference' ? [] : [[`${rows[index].name}:`, verdictOf(...seeds.map((seed) => seed.forecast))]],
+  );
+  printTable([[''], ...models]);
+  const splits = splitsNote({ suspectedSplits: splitsIn(scenario) });
+  if (splits) console.log(splits);
 }
 
-function printPair({ a, b, stockDays, tests, deflatedSharpe, sentence }: PairResult): void {
-  console.log(`\n${a.label} against ${b.label}, the most accurate competitor, on ${whole(stockDays)} stock-days:\n`);
-  printTable([
-    ['', 'Statistic', 'p'],
-    ...TEST_NAMES.map((name) => [TEST_LABELS[name], fixed(tests[name]?.statistic, 2), fixed(tests[name]?.p, 4)]),
-  ]);
-  console.log(`\nDeflated Sharpe ratio: ${fixed(deflatedSharpe?.dsr, 3)}.\n${sentence}\n${SEEDS_IN_TESTS}`);
+function printPair(result: PairResult): void {
+  const pair = summarisePair(result);
+  console.log(`\n${pair.a} against ${pair.b}, the most accurate competitor, on ${whole(pair.stockDays)} stock-days:\n`);
+  printTable(tableToText(testsTable(pair)));
+  console.log(`\nDeflated Sharpe ratio: ${fixed(pair.deflatedSharpe?.dsr, 3)}.\n${pair.sentence}\n${SEEDS_IN_TESTS}`);
+}
+
+/** Each suspected split that any row booked, once. */
+function splitsIn({ rows, trading }: Scenario) {
+  const forecasts = rows.flatMap(({ seeds }) => seeds.map((seed) => seed.forecast));
+  const all = forecasts.flatMap((forecast) => bookedSplits(forecast, backtest(forecast, trading)));
+  const heldLast = all.sort((a, b) => Number(a.held) - Number(b.held));
+  return [...new Map(heldLast.map((split) => [`${split.date} ${split.symbol}`, split])).values()];
 }

@@ -1,6 +1,7 @@
 // Flags that several commands share. Values are checked by the schemas, so that the page and the terminal agree.
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isLongOnlyMarket, PAPER_TRADING, TradingSchema, type Trading } from '../evaluation/backtest.ts';
+import { RULE_OPTIONS } from '../evaluation/rules.ts';
 import { parseOrExplain } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
 
@@ -33,8 +34,9 @@ export const jsonOption = () => new Option('--json', 'write one object in place 
 export type TradingFlags = Partial<Omit<Trading, 'costBps'>> & { cost?: number; longShort?: boolean };
 
 export function withTradingOptions(command: Command): Command {
+  const rules = RULE_OPTIONS.map(([name, label]) => `${name} (${label})`);
   return addOptions(command, 'Backtest:', [
-    new Option('--rule <name>', "gate (the paper's, and the default), sign (the released code's) or rank"),
+    new Option('--rule <name>', `${rules.join(', ')} (default: ${PAPER_TRADING.rule})`),
     numeric('--gate <p>', 'trade where P(up) or P(down) is above this', PAPER_TRADING.gate),
     numeric('--cost <bps>', 'of each sale', PAPER_TRADING.costBps),
     new Option('--both-sides', 'charge buys too'),

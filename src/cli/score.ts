@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { fixed, percent, sharpe, whole } from '../common/format.ts';
+import { whole } from '../common/format.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
@@ -7,7 +7,9 @@ import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { scoreProbabilities } from '../evaluation/scores.ts';
 import { forecastFromRows } from '../experiment/score.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
-import { describeTrading } from '../reporting/wording.ts';
+import { describeBacktest, gateNote, scoresTable, splitsNote } from '../reporting/scores.ts';
+import { tableToText } from '../reporting/table.ts';
+import { verdictOf } from '../reporting/verdict.ts';
 import { readPredictionRows } from '../market/read/index.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
@@ -38,24 +40,17 @@ export function addScoreCommand(program: Command): void {
     for (const note of notes) console.error(`warning: ${note}`);
     const metrics = measure(forecast, trading);
     const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
-    if (flags.json) console.log(JSON.stringify({ ...metrics, brier, auc, meanRankIc, trading, notes }));
-    else printMetrics('Predictions', forecast, trading, metrics);
+    if (!flags.json) return printMetrics('Predictions', forecast, trading, metrics);
+    console.log(JSON.stringify({ ...metrics, brier, auc, meanRankIc, verdict: verdictOf(forecast), trading, notes }));
   });
 }
 
-export function printMetrics(label: string, { dates }: Forecast, trading: Trading, metrics: Metrics): void {
-  const returns = ({ asr, rmdd, totalReturn }: Metrics['market']) => [
-    sharpe({ asr, rmdd }, 3),
-    percent(rmdd, 2),
-    percent(totalReturn, 2),
-  ];
+export function printMetrics(label: string, forecast: Forecast, trading: Trading, metrics: Metrics): void {
+  const { dates } = forecast;
   console.log(`Tested from ${dates[0]} to ${dates.at(-1)}, on ${whole(metrics.stockDays)} stock-days.\n`);
-  printTable([
-    ['', 'ACC', 'MCC', 'ASR', 'RMDD', 'Return'],
-    [label, fixed(metrics.acc, 4), fixed(metrics.mcc, 4), ...returns(metrics)],
-    ['Always up, and the market', fixed(metrics.alwaysUpAcc, 4), fixed(0, 4), ...returns(metrics.market)],
-  ]);
-  console.log(`\nBacktest: ${describeTrading(trading)}. Traded on ${metrics.daysTraded} of ${metrics.days} days.`);
-  if (!metrics.daysTraded && trading.rule === 'gate')
-    console.log('No probability passed the gate. --rule rank trades every day.');
+  printTable(tableToText(scoresTable(label, metrics)));
+  console.log(`\n${verdictOf(forecast)}\n${describeBacktest(trading, metrics)}`);
+  const [gate, splits] = [gateNote(trading, metrics), splitsNote(metrics)];
+  if (gate) console.log(`${gate} --rule rank trades every day.`);
+  if (splits) console.log(splits);
 }

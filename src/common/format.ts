@@ -1,16 +1,22 @@
 // Numbers as the page, the terminal and reports show them.
 
-const UNDEFINED = 'undefined';
+/** Stands for a figure that is undefined. */
+export const NONE = '—';
 
 /** With a true minus sign, and none on a zero. */
 export function fixed(value: number | null | undefined, digits: number): string {
-  if (value == null || !Number.isFinite(value)) return UNDEFINED;
+  if (value == null || !Number.isFinite(value)) return NONE;
   const text = Math.abs(value).toFixed(digits);
   return value < 0 && Number(text) ? `−${text}` : text;
 }
 
+/** A number that a user set: never rounded, and with at least `digits` decimals. */
+export function asSet(value: number, digits: number): string {
+  return Number(value.toFixed(digits)) === value ? value.toFixed(digits) : String(value);
+}
+
 export function percent(value: number | null | undefined, digits = 1): string {
-  return value == null || !Number.isFinite(value) ? UNDEFINED : `${fixed(100 * value, digits)}%`;
+  return value == null || !Number.isFinite(value) ? NONE : `${fixed(100 * value, digits)}%`;
 }
 
 /** Returns that never vary have no Sharpe ratio, and with no drawdown either they come of staying out. */

@@ -1,19 +1,30 @@
 // What a backtest did, beyond its returns.
 import { sum } from '../common/arrays.ts';
+import { splitLike, type SuspectedSplit } from '../market/stock-splits.ts';
 import type { TradingDay } from './backtest.ts';
+import type { Forecast } from './forecast.ts';
 import { totalReturn } from './performance.ts';
 
-export function exposureOf({ weights }: TradingDay): { long: number; short: number } {
-  return {
-    long: sum(weights.map((weight) => Math.max(0, weight))),
-    short: sum(weights.map((weight) => Math.min(0, weight))),
-  };
+export interface BookedSplit extends SuspectedSplit {
+  /** Whether the strategy held the stock. If not, only the market did. */
+  held: boolean;
 }
 
-/** Each day's change in weights: what would be traded if positions that stay were kept, and not unwound. */
-export function turnover(days: TradingDay[]): number[] {
-  return days.map(({ weights }, day) =>
-    sum(weights.map((weight, stock) => Math.abs(weight - (days[day - 1]?.weights[stock] ?? 0)))),
+/** The moves that look like unadjusted splits, and that went into the return of the strategy or of the market. */
+export function bookedSplits({ symbols, returns, active }: Forecast, days: TradingDay[]): BookedSplit[] {
+  const stocks = symbols.length;
+  /** A halted stock stays in the market if it was active at its last price. */
+  const inMarket = (cell: number): boolean => {
+    while (!active[cell] && Number.isNaN(returns[cell - stocks])) cell -= stocks;
+    return active[cell] === 1;
+  };
+  return days.flatMap(({ day, date, weights }) =>
+    symbols.flatMap((symbol, stock) => {
+      const cell = day * stocks + stock;
+      const [change, held] = [returns[cell], weights[stock] !== 0];
+      const ratio = splitLike(1 + change);
+      return ratio && (held || inMarket(cell)) ? { symbol, date, change, ratio, held } : [];
+    }),
   );
 }
 

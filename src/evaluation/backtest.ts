@@ -1,12 +1,16 @@
-// Positions open at one close and are unwound at the next, so each is sold once a day.
+// Positions are taken at the close at which a prediction is made, and held for the forecast's horizon.
 import * as v from 'valibot';
 import { range, sum } from '../common/arrays.ts';
 import { numberFrom, oneOf } from '../common/schemas.ts';
 import type { Forecast } from './forecast.ts';
+import { exposureOf, Portfolio } from './portfolio.ts';
+import { RULE_NAMES, ruleOf, type Side } from './rules.ts';
+
+/** Weights that should sum to 1 may miss it by this much. */
+const ROUNDING = 1e-12;
 
 export const TradingSchema = v.object({
-  /** 'gate' is the paper's rule, 'sign' the released code's, which has no gate and no cost, and 'rank' ours. */
-  rule: v.optional(oneOf(['gate', 'sign', 'rank']), 'gate'),
+  rule: v.optional(oneOf(RULE_NAMES), 'gate'),
   gate: v.optional(numberFrom(0.5, 1), 0.6),
   costBps: v.optional(numberFrom(0, 1000), 6),
   /** Buys pay too. */
@@ -28,91 +32,78 @@ export function paperTrading({ name }: { name: string }): Trading {
   return { ...PAPER_TRADING, longOnly: isLongOnlyMarket(name) };
 }
 
+/** Amounts are fractions of the capital at the close before. */
 export interface TradingDay {
   /** In the forecast. */
   day: number;
   date: string;
-  /** Fractions of the capital, by stock; below 0 for a short. */
+  /** What is held into the day, by stock, with any position that is stuck in a halt. Below 0 for a short. */
   weights: Float64Array;
+  /** Whether the rule took or kept a position. */
+  traded: boolean;
+  /** Purchases plus sales, counting only the change in a position that is kept. */
+  turnover: number;
   beforeCosts: number;
-  /** The sum of the weights that pay the cost, counted twice if buys pay too. */
+  /** The amount that pays the cost. */
   charged: number;
   net: number;
-  /** The equal-weight return of the active stocks. */
+  /** The return of equal weights in the active stocks. */
   market: number;
 }
 
-/** The days that have a prediction, or on which a halted position is booked. */
+/** The days that have a prediction, or on which anything is earned or paid. */
 export function backtest(forecast: Forecast, trading: Trading): TradingDay[] {
-  const stocks = forecast.symbols.length;
-  const [ours, market] = [new Book(forecast), new Book(forecast)];
+  const { dates, symbols, horizon } = forecast;
+  const [ours, market] = [new Portfolio(symbols.length), new Portfolio(symbols.length)];
   const row = <Values extends Float64Array | Uint8Array>(values: Values, day: number) =>
-    values.subarray(day * stocks, (day + 1) * stocks) as Values;
+    values.subarray(day * symbols.length, (day + 1) * symbols.length) as Values;
+  const hasPredictions = (day: number) => day >= 0 && row(forecast.probabilities, day).some((p) => p >= 0);
+  const [lag, none] = [Number(trading.delay), new Float64Array(symbols.length)];
+  const [everyStock, noStock] = [1, 0].map((flag) => new Uint8Array(symbols.length).fill(flag));
+  /** Between two rebalancings, nothing is traded. */
+  const tradableInto = (day: number) => (day % horizon ? noStock : row(forecast.tradable, day));
 
-  return forecast.dates.flatMap((date, day) => {
-    const source = trading.delay ? day - 1 : day;
-    const signal = source < 0 ? new Float64Array(stocks).fill(NaN) : row(forecast.probabilities, source);
-    const [tradable, active] = [row(forecast.tradable, day), row(forecast.active, day)];
-    const open = range(0, stocks).filter((stock) => tradable[stock] && signal[stock] >= 0);
-    const weights = positions(signal, open, trading);
-    const members = sum(active);
-
-    const beforeCosts = ours.trade(day, weights);
-    const marketReturn = market.trade(
-      day,
-      Float64Array.from(active, (member) => member && 1 / members),
+  return dates.flatMap((date, day) => {
+    const [tradable, active, returns] = [tradableInto(day), row(forecast.active, day), row(forecast.returns, day)];
+    const share = Math.max(0, 1 - market.stuck(tradable).long) / sum(active);
+    market.rebalance(
+      Float64Array.from(active, (member) => member && share),
+      tradable,
     );
-    if (!beforeCosts && row(forecast.probabilities, day).every(Number.isNaN)) return [];
-    const charged = trading.rule === 'sign' ? 0 : sum(weights.map(Math.abs)) * (trading.bothSides ? 2 : 1);
-    const net = beforeCosts - (charged * trading.costBps) / 10_000;
-    return { day, date, weights, beforeCosts, charged, net, market: marketReturn };
+    const marketReturn = market.hold(returns);
+
+    const targets = day < lag ? none : targetsOf(row(forecast.probabilities, day - lag), tradable, ours, trading);
+    const opening = ours.rebalance(targets, tradable);
+    const { weights } = ours;
+    const beforeCosts = ours.hold(returns);
+    // With nothing to act on next, the positions are closed today. At the very end, halted ones are too.
+    const closable =
+      day + 1 === dates.length ? everyStock : hasPredictions(day + 1 - lag) ? noStock : tradableInto(day + 1);
+    const closing = ours.rebalance(none, closable).map((change) => change * (1 + beforeCosts));
+
+    const sold = -exposureOf(opening).short - exposureOf(closing).short;
+    const turnover = sum(opening.map(Math.abs)) + sum(closing.map(Math.abs));
+    const charged = {
+      positions: sum(targets.map(Math.abs)) * (trading.bothSides ? 2 : 1),
+      trades: trading.bothSides ? turnover : sold,
+      nothing: 0,
+    }[ruleOf(trading).charges];
+    if (!beforeCosts && !charged && !hasPredictions(day)) return [];
+    const [net, traded] = [beforeCosts - (charged * trading.costBps) / 10_000, targets.some(Boolean)];
+    return { day, date, weights, traded, turnover, beforeCosts, charged, net, market: marketReturn };
   });
 }
 
-/** Each leg that is not empty carries the whole capital, but for the 'sign' rule's ±1/N. */
-function positions(signal: Float64Array, open: number[], { rule, gate, longOnly }: Trading): Float64Array {
-  const weights = new Float64Array(signal.length);
-  for (const side of longOnly ? [1] : [1, -1]) {
-    const add = (leg: number[], total: number) =>
-      leg.forEach((stock) => (weights[stock] += (side * total) / leg.length));
-    if (rule === 'gate') {
-      add(
-        open.filter((stock) => (side > 0 ? signal[stock] > gate : signal[stock] + gate < 1)),
-        1,
-      );
-    } else if (rule === 'sign') {
-      const leg = open.filter((stock) => signal[stock] > 0.5 === side > 0);
-      add(leg, leg.length / open.length);
-    } else if (open.length > 1) {
-      // Stocks that tie at the edge of the fifth share what is left of it.
-      const places = Math.max(1, Math.floor(open.length / 5));
-      const edge = open.map((stock) => side * signal[stock]).sort((a, b) => b - a)[places - 1];
-      const inside = open.filter((stock) => side * signal[stock] > edge);
-      const tied = open.filter((stock) => side * signal[stock] === edge);
-      add(inside, inside.length / places);
-      add(tied, 1 - inside.length / places);
-    }
+/** The weights that the rule wants in the stocks that can be traded, from the capital that is not stuck in the others. */
+function targetsOf(probabilities: Float64Array, tradable: Uint8Array, held: Portfolio, trading: Trading): Float64Array {
+  const [rule, stuck] = [ruleOf(trading), held.stuck(tradable)];
+  const open = range(0, tradable.length).filter((stock) => tradable[stock] && probabilities[stock] >= 0);
+  const signals = open.map((stock) => probabilities[stock]);
+  const targets = new Float64Array(tradable.length);
+  for (const side of (trading.longOnly ? [1] : [1, -1]) as Side[]) {
+    const tiedUp = rule.sharedCapital ? stuck.long + stuck.short : side > 0 ? stuck.long : stuck.short;
+    const free = tiedUp < 1 - ROUNDING ? 1 - tiedUp : 0;
+    rule.leg(signals, side, trading.gate).forEach((share, place) => (targets[open[place]] += side * share * free));
   }
-  return weights;
-}
-
-/** A position whose stock does not trade earns nothing, and books its move at its old weight when it next does. */
-class Book {
-  private readonly held: Float64Array;
-
-  constructor(private readonly forecast: Forecast) {
-    this.held = new Float64Array(forecast.symbols.length);
-  }
-
-  trade(day: number, weights: Float64Array): number {
-    let earned = 0;
-    weights.forEach((weight, stock) => {
-      const change = this.forecast.returns[day * weights.length + stock];
-      this.held[stock] += weight;
-      if (Number.isNaN(change)) return;
-      earned += this.held[stock] * change;
-      this.held[stock] = 0;
-    });
-    return earned;
-  }
+  return targets;
 }

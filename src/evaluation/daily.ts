@@ -1,5 +1,6 @@
 // A forecast summed up day by day. The stocks of a day move together, so a day is the unit of evidence.
 import { backtest, type Trading } from './backtest.ts';
+import { periodsAYear } from './calendar.ts';
 import { accuracy, confusionOf, matthews, type Confusion } from './classification.ts';
 import { callsOf, type Call, type Forecast } from './forecast.ts';
 import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
@@ -10,6 +11,8 @@ export interface Day extends Confusion {
   net: number;
   market: number;
   traded: boolean;
+  /** Of the forecast's calendar, which a selection of its days no longer shows. */
+  periodsAYear: number;
 }
 
 export const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'] as const;
@@ -18,9 +21,10 @@ export type Figure = (typeof FIGURES)[number];
 export function daysOf(forecast: Forecast, trading: Trading): Day[] {
   const calls = forecast.dates.map((): Call[] => []);
   for (const call of callsOf(forecast)) calls[call.day].push(call);
-  return backtest(forecast, trading).map(({ day, date, net, market, weights }) => {
+  const periods = periodsAYear(forecast.dates);
+  return backtest(forecast, trading).map(({ day, date, net, market, traded }) => {
     const { tp, tn, fp, fn } = confusionOf(calls[day]);
-    return { tp, tn, fp, fn, date, net, market, traded: weights.some(Boolean) };
+    return { tp, tn, fp, fn, date, net, market, traded, periodsAYear: periods };
   });
 }
 
@@ -29,7 +33,7 @@ export function figuresOf(days: Day[]): Record<Figure, number | null> {
   return {
     acc: sizeOf(counts) ? accuracy(counts) : null,
     mcc: sizeOf(counts) ? matthews(counts) : null,
-    asr: annualSharpe(returns),
+    asr: annualSharpe(returns, days[0]?.periodsAYear),
     rmdd: maxDrawdown(returns),
     totalReturn: totalReturn(returns),
   };

@@ -1,4 +1,6 @@
+import { bookedSplits, type BookedSplit } from './activity.ts';
 import { backtest, type Trading } from './backtest.ts';
+import { periodsAYear } from './calendar.ts';
 import { accuracy, confusionOf, matthews, upRate } from './classification.ts';
 import { callsOf, type Forecast } from './forecast.ts';
 import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
@@ -17,14 +19,17 @@ export interface Metrics {
   days: number;
   daysTraded: number;
   market: { asr: number | null; rmdd: number; totalReturn: number };
+  /** What the Sharpe ratios are annualised by. */
+  periodsAYear: number;
+  suspectedSplits: BookedSplit[];
 }
 
-export function measure(forecast: Forecast, trading: Trading): Metrics {
+export function measure(forecast: Forecast, trading: Trading, days = backtest(forecast, trading)): Metrics {
   const calls = callsOf(forecast);
   const confusion = confusionOf(calls);
-  const days = backtest(forecast, trading);
+  const periods = periodsAYear(forecast.dates);
   const ofReturns = (returns: number[]) => ({
-    asr: annualSharpe(returns),
+    asr: annualSharpe(returns, periods),
     rmdd: maxDrawdown(returns),
     totalReturn: totalReturn(returns),
   });
@@ -35,7 +40,9 @@ export function measure(forecast: Forecast, trading: Trading): Metrics {
     alwaysUpAcc: upRate(confusion),
     stockDays: calls.length,
     days: days.length,
-    daysTraded: days.filter((day) => day.weights.some(Boolean)).length,
+    daysTraded: days.filter((day) => day.traded).length,
     market: ofReturns(days.map((day) => day.market)),
+    periodsAYear: periods,
+    suspectedSplits: bookedSplits(forecast, days),
   };
 }

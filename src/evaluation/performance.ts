@@ -9,15 +9,15 @@ export function dailySharpe(returns: number[]): number | null {
   return deviation > 1e-12 * Math.abs(centre) ? centre / deviation : null;
 }
 
-export function annualSharpe(returns: number[]): number | null {
+export function annualSharpe(returns: number[], periodsAYear: number): number | null {
   const daily = dailySharpe(returns);
-  return daily === null ? null : daily * Math.sqrt(DAYS_A_YEAR);
+  return daily === null ? null : daily * Math.sqrt(periodsAYear);
 }
 
 /** Of the annual Sharpe ratio, for independent returns (Lo, 2002). */
-export function sharpeError(returns: number[]): number | null {
+export function sharpeError(returns: number[], periodsAYear: number): number | null {
   const daily = dailySharpe(returns);
-  return daily === null ? null : Math.sqrt((DAYS_A_YEAR * (1 + daily ** 2 / 2)) / returns.length);
+  return daily === null ? null : Math.sqrt((periodsAYear * (1 + daily ** 2 / 2)) / returns.length);
 }
 
 /** The value after each day, from 1 before the first. An account that has lost everything stays at 0. */

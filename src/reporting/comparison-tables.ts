@@ -1,26 +1,19 @@
-import { fixed } from '../common/format.ts';
+import { fixed, NONE } from '../common/format.ts';
 import { FIGURES, type Figure } from '../evaluation/daily.ts';
-import { TEST_LABELS, TEST_NAMES, type TestName } from '../analysis/compare/pairs.ts';
-import { FIGURE_LABELS, show } from '../analysis/compare/rows.ts';
+import { show, TEST_LABELS, TEST_NAMES, type TestName } from '../evaluation/labels.ts';
 import type { PairSummary, RowDetail, RowSummary } from '../analysis/compare/summary.ts';
+import { SCORE_COLUMNS, scoreCells, withoutTrades } from './scores.ts';
 import type { TableData } from './table.ts';
 
-const NONE = '—';
-
-export const headingOf = (figure: Figure) => (figure === 'totalReturn' ? 'Return' : FIGURE_LABELS[figure]);
+export { headingOf } from './scores.ts';
 
 export const hasTraded = ({ seeds }: RowSummary) => seeds.some(({ daysTraded }) => daysTraded);
-
-const figureColumns = FIGURES.map((figure) => ({
-  name: headingOf(figure),
-  format: (value: number | null) => (value === null ? NONE : show(figure, value)),
-}));
 
 /** The mean with its deviation over seeds, and the interval in brackets. Either may be empty. */
 export function figureParts(row: RowDetail, figure: Figure): [mean: string, interval: string] {
   const [{ mean, deviation }, interval] = [row.figures[figure], row.intervals[figure]];
-  if (figure !== 'acc' && figure !== 'mcc' && !hasTraded(row)) return [figure === 'asr' ? 'no trades' : NONE, ''];
-  if (mean === null) return [NONE, ''];
+  const idle = !hasTraded(row) && withoutTrades(figure);
+  if (idle || mean === null) return [idle || NONE, ''];
   return [
     show(figure, mean) + (deviation === null ? '' : ` ± ${show(figure, deviation)}`),
     interval && interval[0] < interval[1] ? `[${interval.map((end) => show(figure, end)).join(', ')}]` : '',
@@ -37,9 +30,9 @@ export function setUpOf({ seeds, variant }: RowSummary): string {
 
 export function standingsTable(rows: RowDetail[]): TableData {
   return {
-    columns: [{ name: 'Model' }, ...figureColumns, { name: 'Set-up' }],
+    columns: [{ name: 'Model' }, ...SCORE_COLUMNS, { name: 'Set-up' }],
     rows: rows.map((row) => [
-      row.label,
+      row.name,
       ...FIGURES.map((figure) => figureParts(row, figure).join(' ').trim()),
       [setUpOf(row), ...row.notes].join('. '),
     ]),
@@ -52,16 +45,16 @@ export function seedsTable(rows: RowSummary[]): TableData {
     columns: [
       { name: 'Model' },
       { name: 'Seed', format: count },
-      ...figureColumns,
+      ...SCORE_COLUMNS,
       { name: 'Days traded', format: count },
     ],
     rows: rows.flatMap(({ name, seeds }) =>
-      seeds.map((seed) => [name, seed.seed, ...FIGURES.map((figure) => seed[figure]), seed.daysTraded]),
+      seeds.map((seed) => [name, seed.seed, ...scoreCells(seed), seed.daysTraded]),
     ),
   };
 }
 
-const showP = (p: number | null) => (p === null ? NONE : p < 0.001 ? 'under 0.001' : fixed(p, 3));
+const showP = (p: number | null) => (p !== null && p < 0.001 ? 'under 0.001' : fixed(p, 3));
 
 export function testsTable({ a, tests }: PairSummary): TableData {
   const questions: Record<TestName, string> = {
@@ -74,7 +67,7 @@ export function testsTable({ a, tests }: PairSummary): TableData {
   return {
     columns: [
       { name: 'Test' },
-      { name: 'Statistic', format: (value) => (value === null ? NONE : fixed(value, 2)) },
+      { name: 'Statistic', format: (value) => fixed(value, 2) },
       { name: 'p', format: showP },
       { name: 'Holm p', format: showP },
       { name: 'What it asks' },
@@ -97,9 +90,9 @@ const SHORT: Record<TestName, string> = {
 export function acrossTable(pairs: PairSummary[]): TableData {
   return {
     columns: [
-      { name: 'Setting' },
+      { name: 'Scenario' },
       { name: 'Pair' },
-      { name: 'Lead in ACC', format: (value) => (value === null ? NONE : fixed(value, 3)) },
+      { name: 'Lead in ACC', format: (value) => fixed(value, 3) },
       ...TEST_NAMES.map((name) => ({ name: SHORT[name], format: showP })),
     ],
     rows: pairs.map(({ setting, a, b, accuracies, tests }) => [

@@ -1,15 +1,18 @@
 // A set of finished runs as one Markdown page: the tables of Compare and the verdicts of Reproduce.
 import { fixed } from '../common/format.ts';
 import { escapeMarkdown } from '../common/markup.ts';
+import { someOf } from '../common/words.ts';
 import { tableToMarkdown, type TableData } from './table.ts';
 import { judgeClaims, type ClaimInputs, type Judgement } from '../analysis/claims/judge.ts';
-import { craftAgainstStrongest, SEEDS_IN_TESTS, testPairs } from '../analysis/compare/pairs.ts';
+import { craftAgainstStrongest, testPairs } from '../analysis/compare/pairs.ts';
 import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
-import { compareRuns, groupBy, paperTrading, SEEDS_IN_TABLE, type Scenario } from '../analysis/compare/table.ts';
+import { compareRuns, groupBy, type Scenario } from '../analysis/compare/table.ts';
 import { acrossTable, standingsTable } from './comparison-tables.ts';
+import { paperTrading } from '../evaluation/backtest.ts';
 import { measure } from '../evaluation/metrics.ts';
-import type { Run } from '../experiment/record.ts';
-import { describeSettings, describeTrading, provenance } from './wording.ts';
+import { earlierMethodNote } from '../experiment/method.ts';
+import type { PricesId, Run } from '../experiment/record.ts';
+import { describeSettings, describeTrading, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from './wording.ts';
 
 export interface StudyResults extends Pick<ClaimInputs, 'markets'> {
   runs: Run[];
@@ -21,19 +24,25 @@ const heading = (level: number, text: string) => `${'#'.repeat(level)} ${escapeM
 const named = (...names: string[]) => names.map((name) => ({ name }));
 const digits = (name: string, count: number) => ({ name, format: (value: number | null) => fixed(value, count) });
 
-export function studyReport({ runs, sweeps, markets }: StudyResults): string {
-  const settings = compareRuns(runs);
-  const pairs = testPairs(craftAgainstStrongest(settings)).map(summarisePair);
+/** `prices` are those at hand, which tell whether an earlier method's runs would come out otherwise today. */
+export function studyReport({ runs, sweeps, markets }: StudyResults, prices: PricesId[] = []): string {
+  const scenarios = compareRuns(runs);
+  const pairs = testPairs(craftAgainstStrongest(scenarios)).map(summarisePair);
   const claims = Object.keys(markets ?? {}).length ? judgeClaims({ runs, sweeps, markets }) : [];
   const section = (title: string, table: TableData, ...notes: string[]) =>
     table.rows.length ? [heading(2, title), ...notes, tableToMarkdown(table)] : [];
 
   return [
-    ...section('At a glance', glanceTable(settings), 'CRAFT beside always saying "up" or "down", as means over seeds.'),
+    ...earlierMethods([...runs, ...sweeps], prices),
+    ...section(
+      'At a glance',
+      glanceTable(scenarios),
+      'CRAFT beside always saying "up" or "down", as means over seeds.',
+    ),
     ...section(
       'CRAFT against the most accurate competitor',
       acrossTable(pairs),
-      `Each p is adjusted by Holm's method across these ${pairs.length} settings. ${SEEDS_IN_TESTS}`,
+      `Each p is adjusted by Holm's method across these ${pairs.length} scenarios. ${SEEDS_IN_TESTS}`,
     ),
     ...section("The paper's claims", claimsTable(claims), 'Only the second column is from the paper.'),
     ...(claims.length
@@ -47,26 +56,43 @@ export function studyReport({ runs, sweeps, markets }: StudyResults): string {
     ...section('Neighbours', neighboursTable(markets), 'The five nearest, with their distances.'),
     ...section('The two recipes', recipesTable(runs)),
     ...section('Sweeps', sweepsTable(sweeps, runs), 'Validation days alone.'),
-    ...(settings.length ? [heading(2, 'Every setting'), SEEDS_IN_TABLE] : []),
-    ...settings.flatMap((setting) => [
-      heading(3, setting.label),
-      `${setting.testFrom} to ${setting.testTo}, ${provenance(setting.data)}. Traded by ${describeTrading(setting.trading)}.`,
-      tableToMarkdown(standingsTable(detailScenario(setting).rows)),
+    ...(scenarios.length ? [heading(2, 'Every scenario'), SEEDS_IN_TABLE] : []),
+    ...scenarios.flatMap((scenario) => [
+      heading(3, scenario.label),
+      `${scenario.testFrom} to ${scenario.testTo}, ${provenance(scenario.data)}. Traded by ${describeTrading(scenario.trading)}.`,
+      tableToMarkdown(standingsTable(detailScenario(scenario).rows)),
     ]),
   ].join('\n\n');
 }
 
-function glanceTable(settings: Scenario[]): TableData {
+function earlierMethods(runs: Run[], prices: PricesId[]): string[] {
+  const noteOf = (run: Run) =>
+    earlierMethodNote(
+      run,
+      prices.find(({ hash }) => hash === run.data.hash),
+    ) ?? '';
+  return [...groupBy(runs.filter(noteOf), noteOf)].map(([note, alike]) => {
+    const names = alike.map(({ data, settings }) => `${data.name}, ${describeSettings(settings)}`);
+    return escapeMarkdown(
+      `${someOf(
+        names.map((name) => `(${name})`),
+        3,
+      )}: ${note}`,
+    );
+  });
+}
+
+function glanceTable(scenarios: Scenario[]): TableData {
   return {
     columns: [
-      ...named('Setting', 'CRAFT'),
+      ...named('Scenario', 'CRAFT'),
       digits('Seeds', 0),
       digits('ACC', 4),
       digits('Always up', 4),
       digits('Always down', 4),
       digits('MCC', 4),
     ],
-    rows: settings.flatMap(({ label, rows }) => {
+    rows: scenarios.flatMap(({ label, rows }) => {
       const alwaysUp = rows.find(({ role }) => role === 'reference')!.figures.acc.mean!;
       return rows
         .filter(({ model }) => model === 'craft')
@@ -111,7 +137,7 @@ function neighboursTable(markets: ClaimInputs['markets'] = {}): TableData {
 function recipesTable(runs: Run[]): TableData {
   const twins = groupBy(
     runs.filter((run) => run.training),
-    ({ data, settings }) => `${data.hash} ${describeSettings({ ...settings, recipe: 'fast' })}`,
+    ({ method, data, settings }) => `${method} ${data.hash} ${describeSettings({ ...settings, recipe: 'fast' })}`,
   );
   return {
     columns: [
@@ -143,7 +169,8 @@ function recipesTable(runs: Run[]): TableData {
 
 /** With any other run that differs from a sweep's only in k. */
 function sweepsTable(sweeps: Run[], runs: Run[]): TableData {
-  const family = ({ data, settings }: Run) => `${data.hash} ${describeSettings({ ...settings, k: 2 })}`;
+  const family = ({ method, data, settings }: Run) =>
+    `${method} ${data.hash} ${describeSettings({ ...settings, k: 2 })}`;
   const swept = new Set(sweeps.map(family));
   const all = [...sweeps, ...runs.filter((run) => swept.has(family(run)))];
   return {

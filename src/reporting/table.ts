@@ -15,6 +15,9 @@ export function textRows({ columns, rows }: TableData): string[][] {
   );
 }
 
+/** The heading and the rows, as text. */
+export const tableToText = (table: TableData) => [namesOf(table), ...textRows(table)];
+
 const namesOf = ({ columns }: TableData) => columns.map(({ name }) => name);
 
 export function tableToCsv(table: TableData): string {
@@ -50,6 +53,6 @@ export function tableToHtml(table: TableData): string {
 export function tableToMarkdown(table: TableData): string {
   const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
   const rule = table.columns.map(({ format }) => (format ? '--:' : '---'));
-  const [names, ...rows] = [namesOf(table), ...textRows(table)].map((cells) => line(cells.map(escapeMarkdown)));
+  const [names, ...rows] = tableToText(table).map((cells) => line(cells.map(escapeMarkdown)));
   return [names, line(rule), ...rows].join('\n');
 }

@@ -1,19 +1,21 @@
 // Sentences that the page, the terminal and reports share.
 import { count } from '../common/words.ts';
 import type { Trading } from '../evaluation/backtest.ts';
+import { ruleOf } from '../evaluation/rules.ts';
 import { regimeOf, REGIMES } from '../market/split.ts';
 import { modelOf, readsSetting } from '../models/catalogue.ts';
 import type { Progress } from '../experiment/run.ts';
 import { DEFAULT_SETTINGS, essential, type Settings } from '../experiment/settings.ts';
 
-export function describeTrading({ rule, gate, costBps, bothSides, longOnly, delay }: Trading): string {
-  const cost = `${costBps} bps on each ${bothSides ? 'buy and sale' : 'sale'}`;
-  const parts = {
-    gate: [`the paper's rule, with a gate of ${gate.toFixed(2)}`, cost],
-    sign: ["the released code's rule, ±1/N on every stock", 'no cost'],
-    rank: ['our rank rule, on the top and bottom fifths', cost],
-  }[rule];
-  return [...parts, longOnly ? 'long-only' : 'long and short', ...(delay ? ['one day late'] : [])].join('; ');
+export function describeTrading(trading: Trading): string {
+  const { gate, costBps, bothSides, longOnly, delay } = trading;
+  const { describe, charges } = ruleOf(trading);
+  return [
+    describe(gate),
+    charges === 'nothing' ? 'no cost' : `${costBps} bps on each ${bothSides ? 'buy and sale' : 'sale'}`,
+    longOnly ? 'long-only' : 'long and short',
+    ...(delay ? ['one day late'] : []),
+  ].join('; ');
 }
 
 export function provenance({ simulated }: { simulated: boolean }): string {

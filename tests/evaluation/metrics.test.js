@@ -1,16 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sum } from '../../src/common/arrays.ts';
 import { backtest, PAPER_TRADING } from '../../src/evaluation/backtest.ts';
 import { accuracy, confusionOf, matthews } from '../../src/evaluation/classification.ts';
 import { emptyForecast } from '../../src/evaluation/forecast.ts';
 import { measure } from '../../src/evaluation/metrics.ts';
 import { annualSharpe, maxDrawdown, totalReturn } from '../../src/evaluation/performance.ts';
 import { History } from '../../src/market/history.ts';
+import { splitsNote } from '../../src/reporting/scores.ts';
+import { describeTrading } from '../../src/reporting/wording.ts';
 import { UP } from '../../src/targets/target.ts';
 import stats from '../fixtures/oracles/stats.json';
 import { marketOf } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
+import { ledger } from './ledger.js';
 
 const near = (value) => (value === null ? null : expect.closeTo(value, 8));
 
@@ -23,7 +25,7 @@ test.each(stats.classification.cases)(
 );
 
 test.each(stats.portfolio.cases)('Sharpe ratio and drawdown match NumPy: $name', ({ returns, ...expected }) => {
-  expect([annualSharpe(returns), maxDrawdown(returns), totalReturn(returns)]).toEqual(
+  expect([annualSharpe(returns, 252), maxDrawdown(returns), totalReturn(returns)]).toEqual(
     [expected.sharpe, expected.maxDrawdown, expected.totalReturn].map(near),
   );
 });
@@ -47,7 +49,11 @@ describe('the backtest', () => {
     ['long-only has one leg', { longOnly: true }, 0.06 - 0.0006],
     ['no position costs nothing', { gate: 0.9 }, 0],
     ["the released code's rule has no gate and no cost", { rule: 'sign' }, (0.1 + 0.02 + 0.04 + 0.01) / 5],
-    ['the rank rule trades the outer fifths', { rule: 'rank' }, 0.1 + 0.04 - 0.0012],
+    [
+      'the rank rule trades the outer fifths, selling 1 short and 1.1 at the end',
+      { rule: 'rank' },
+      0.14 - 2.1 * 0.0006,
+    ],
   ])('%s', (_, trading, expected) => expectWithin(returnsOf(oneDay, trading), [expected], 1e-12));
 
   test('an unchanged price counts as down, and the market is the mean return', () => {
@@ -94,28 +100,95 @@ describe('the backtest', () => {
     );
   });
 
-  test('never puts more than the capital on a side, and a later day changes no earlier return', () => {
-    const grid = (days, cell) =>
-      fc.array(fc.array(cell, { minLength: 6, maxLength: 6 }), { minLength: days, maxLength: days });
-    const prices = grid(6, fc.option(fc.integer({ min: 90, max: 110 })));
-    const calls = grid(
-      5,
-      fc.integer({ min: 0, max: 10 }).map((tenths) => tenths / 10),
+  test('the rank rule pays nothing on positions that it keeps', () => {
+    const flat = forecastOf(new Array(4).fill(closes[0]), new Array(3).fill([0.9, 0.5, 0.5, 0.5, 0.1]));
+    expectWithin(returnsOf(flat, { rule: 'rank' }), [-0.0006, 0, -0.0006], 1e-15);
+    expectWithin(returnsOf(flat, { rule: 'rank', bothSides: true }), [-0.0012, 0, -0.0012], 1e-15);
+    expectWithin(returnsOf(flat), [-0.0012, -0.0012, -0.0012], 1e-15);
+  });
+
+  test('positions are held for the horizon', () => {
+    const forecast = forecastOf([[100], [110], [121], [60.5]], [[0.9], [0.1], [0.1]]);
+    expectWithin(returnsOf({ ...forecast, horizon: 2 }, { costBps: 0 }), [0.1, 0.1, 0.5], 1e-12);
+  });
+
+  test('names the suspected splits that it booked, also after a halt', () => {
+    const forecast = forecastOf(
+      [
+        [100, 90, 50],
+        [50, null, 50],
+        [51, 30, 51],
+      ],
+      [
+        [0.9, 0.5, 0.5],
+        [0.9, 0.5, 0.5],
+      ],
     );
-    const rules = fc.record({
-      rule: fc.constantFrom('gate', 'sign', 'rank'),
-      longOnly: fc.boolean(),
-      delay: fc.boolean(),
-    });
+    const metrics = measure(forecast, PAPER_TRADING);
+    expect(metrics.suspectedSplits).toEqual([
+      { symbol: 'S00', date: '2024-01-02', change: -0.5, ratio: '2-for-1', held: true },
+      { symbol: 'S01', date: '2024-01-03', change: near(-2 / 3), ratio: '3-for-1', held: false },
+    ]);
+    expect(splitsNote(metrics)).toContain('S00 on 2024-01-02 (-50%, like 2-for-1)');
+    expect(splitsNote(measure(oneDay, PAPER_TRADING))).toBeUndefined();
+  });
+
+  test.each([
+    [0.525, '0.525'],
+    [0.6, '0.60'],
+    [0.50125, '0.50125'],
+  ])('a gate of %f is shown as %s', (gate, text) => {
+    expect(describeTrading({ ...PAPER_TRADING, gate })).toContain(`gate of ${text};`);
+  });
+
+  const grid = (days, cell) =>
+    fc.array(fc.array(cell, { minLength: 6, maxLength: 6 }), { minLength: days, maxLength: days });
+  const prices = grid(7, fc.option(fc.integer({ min: 90, max: 110 })));
+  const calls = grid(
+    6,
+    fc.integer({ min: 0, max: 10 }).map((tenths) => tenths / 10),
+  );
+  const rules = fc.record({
+    rule: fc.constantFrom('gate', 'sign', 'rank'),
+    longOnly: fc.boolean(),
+    delay: fc.boolean(),
+    bothSides: fc.boolean(),
+  });
+
+  test('a later day changes no earlier return', () => {
     const property = fc.property(prices, calls, rules, (closes, probabilities, trading) => {
-      const days = backtest(forecastOf(closes, probabilities), { ...PAPER_TRADING, ...trading });
-      for (const { weights } of days) {
-        expect(sum(weights.filter((weight) => weight > 0))).toBeLessThan(1 + 1e-12);
-        expect(-sum(weights.filter((weight) => weight < 0))).toBeLessThan((trading.longOnly ? 0 : 1) + 1e-12);
-      }
-      const shorter = returnsOf(forecastOf(closes.slice(0, 4), probabilities.slice(0, 3)), trading);
-      expect(shorter).toEqual(days.slice(0, 3).map((day) => day.net));
+      const shorter = returnsOf(forecastOf(closes.slice(0, 5), probabilities.slice(0, 4)), trading);
+      expect(shorter.slice(0, 3)).toEqual(returnsOf(forecastOf(closes, probabilities), trading).slice(0, 3));
     });
     fc.assert(property, { seed: 1 });
+  });
+
+  test('agrees with a ledger of shares and cash, through any halts', () => {
+    const property = fc.property(prices, calls, rules, (closes, probabilities, given) => {
+      const trading = { ...PAPER_TRADING, ...given };
+      const days = backtest(forecastOf(closes, probabilities), trading);
+      const ours = ledger(closes, probabilities, trading);
+      const market = ledger(
+        closes,
+        probabilities.map((row) => row.map(() => 1)),
+        PAPER_TRADING,
+      );
+      expectWithin(
+        days.map((day) => day.beforeCosts),
+        ours.map((day) => day.gain),
+        1e-10,
+      );
+      expectWithin(
+        days.map((day) => day.net),
+        ours.map((day) => day.gain - 0.0006 * day.charged),
+        1e-10,
+      );
+      expectWithin(
+        days.map((day) => day.market),
+        market.map((day) => day.gain),
+        1e-10,
+      );
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });

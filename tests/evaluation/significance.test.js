@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { mean, range } from '../../src/common/arrays.ts';
+import { mean, range, sum } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
 import { bootstrapIntervals, differenceTest, lossDifferences, skillTest } from '../../src/evaluation/bootstrap.ts';
 import { confusionOf } from '../../src/evaluation/classification.ts';
@@ -61,7 +61,7 @@ test('Brier, AUC and rank IC match scikit-learn and SciPy', () => {
     symbols: returns[0].map(String),
     probabilities: Float64Array.from(probability.flat()),
     returns: Float64Array.from(returns.flat()),
-    tradable: returns.flat().fill(1),
+    labels: Int8Array.from(returns.flat(), (change) => Number(change > 0)),
   };
   expect(scoreProbabilities(forecast)).toEqual({
     brier: near(brier),
@@ -87,7 +87,7 @@ describe('the day-block bootstrap', () => {
         wentUp: stock < 5,
         saidUp: stock < 5 === random.uniform() < chance,
       }));
-      return { ...confusionOf(calls), net: 0.001 + 0.01 * random.normal() };
+      return { ...confusionOf(calls), net: 0.001 + 0.01 * random.normal(), periodsAYear: 252 };
     });
   }
 
@@ -112,6 +112,15 @@ describe('the day-block bootstrap', () => {
     expect(skillTest(good).p).toBeLessThan(0.01);
     expect(skillTest(poor).p).toBeGreaterThan(0.99);
     expect(differenceTest(lossDifferences(good, poor))).toSatisfy(({ statistic, p }) => statistic < 0 && p < 0.01);
+  });
+
+  test('widens with the horizon, when outcomes overlap', () => {
+    const random = new Random(1);
+    const shocks = range(0, 140).map(() => random.normal());
+    const overlapping = range(0, 120).map((day) => 2 + sum(shocks.slice(day, day + 20)));
+    const size = ({ statistic }) => Math.abs(statistic);
+    expect(size(differenceTest(overlapping, { horizon: 20 }))).toBeLessThan(0.9 * size(differenceTest(overlapping)));
+    expect(size(dieboldMariano(overlapping, 20))).toBeLessThan(0.9 * size(dieboldMariano(overlapping)));
   });
 
   test('has no answer for a few days, calls that are all one way, or no trades', () => {

@@ -1,8 +1,10 @@
 import { range } from '../../common/arrays.ts';
-import { exposureOf, monthlyReturns, turnover } from '../../evaluation/activity.ts';
+import { monthlyReturns } from '../../evaluation/activity.ts';
 import type { Trading, TradingDay } from '../../evaluation/backtest.ts';
 import type { Forecast } from '../../evaluation/forecast.ts';
 import { drawdowns, equity } from '../../evaluation/performance.ts';
+import { exposureOf } from '../../evaluation/portfolio.ts';
+import { ruleOf } from '../../evaluation/rules.ts';
 import { axis, band, bars, COLOURS, faded, guide, line, type Chart } from './chart.ts';
 
 const SMALL = 200;
@@ -39,7 +41,7 @@ export function drawdownChart(days: TradingDay[]): Chart {
 }
 
 export function exposureChart(days: TradingDay[]): Chart {
-  const [dates, exposures] = [column(days, 'date'), days.map(exposureOf)];
+  const [dates, exposures] = [column(days, 'date'), column(days, 'weights').map(exposureOf)];
   const area = (name: string, values: number[], colour: string) =>
     line(name, dates, values, colour, {
       line: { shape: 'hvh', width: 0 },
@@ -67,14 +69,14 @@ export function exposureChart(days: TradingDay[]): Chart {
         { line: { shape: 'hvh', width: 1.2 } },
       ),
     ],
-    layout: { ...BY_DATE, yaxis: axis('Of the capital', { ...PERCENT, range: [-1.1, 1.1] }) },
+    layout: { ...BY_DATE, yaxis: axis('Of the capital', PERCENT) },
   };
 }
 
 export function turnoverChart(days: TradingDay[]): Chart {
   return {
     height: SMALL,
-    data: [bars('Turnover', column(days, 'date'), turnover(days), COLOURS.blue)],
+    data: [bars('Turnover', column(days, 'date'), column(days, 'turnover'), COLOURS.blue)],
     layout: { ...BY_DATE, yaxis: axis('Of the capital', { ...PERCENT, rangemode: 'nonnegative' }), bargap: 0 },
   };
 }
@@ -112,14 +114,13 @@ export function gateChart({ probabilities }: Forecast, { gate, rule, longOnly }:
     0.51 - counts.findIndex(Boolean) / BINS,
     counts.findLastIndex(Boolean) / BINS - 0.485,
   );
-  const gates =
-    rule !== 'gate'
-      ? []
-      : [
-          band(gate, 1, COLOURS.blue, 0.12),
-          guide('x', gate),
-          ...(longOnly ? [] : [band(0, 1 - gate, COLOURS.orange, 0.12), guide('x', 1 - gate)]),
-        ];
+  const gates = !ruleOf({ rule }).readsGate
+    ? []
+    : [
+        band(gate, 1, COLOURS.blue, 0.12),
+        guide('x', gate),
+        ...(longOnly ? [] : [band(0, 1 - gate, COLOURS.orange, 0.12), guide('x', 1 - gate)]),
+      ];
   return {
     height: SMALL,
     data: [

@@ -1,5 +1,8 @@
 <script lang="ts">
+  import { asSet } from '../../../common/format.ts';
   import { isLongOnlyMarket } from '../../../evaluation/backtest.ts';
+  import { periodsAYear } from '../../../evaluation/calendar.ts';
+  import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
   import { attempt, tradingFor, view } from '../../stores/view.svelte.ts';
@@ -11,15 +14,11 @@
   import Slider from '../../widgets/Slider.svelte';
   import Outcome from './Outcome.svelte';
 
-  const RULES = [
-    ['gate', "The paper's: a gate"],
-    ['sign', "The released code's: every stock"],
-    ['rank', 'Ours: top and bottom fifths'],
-  ] as const;
-
   const marketName = $derived(runs.shown?.run.data.name ?? data.shown!.market.name);
   const trading = $derived(attempt(() => tradingFor(marketName)));
-  const free = $derived(view.trading.rule === 'sign');
+  const rule = $derived(ruleOf(view.trading));
+  const free = $derived(rule.charges === 'nothing');
+  const periods = $derived(periodsAYear(runs.shown?.run.test.dates ?? data.shown!.market.dates));
   const longByDefault = $derived(isLongOnlyMarket(marketName));
 </script>
 
@@ -31,20 +30,20 @@
 <Equation
   parts={[
     String.raw`R_{t+1} = \overline{r}_{\text{long}} - \overline{r}_{\text{short}} - c \cdot \text{legs}`,
-    String.raw`\text{ASR} = \sqrt{252}\;\frac{\operatorname{mean} R}{\operatorname{sd} R}`,
+    String.raw`\text{ASR} = \sqrt{${periods}}\;\frac{\operatorname{mean} R}{\operatorname{sd} R}`,
     String.raw`\text{RMDD} = \max_t \left(1 - \frac{V_t}{\max_{s \le t} V_s}\right)`,
   ]}
 />
 
 <div class="controls">
-  <Select label="Rule" options={RULES} bind:value={view.trading.rule} />
+  <Select label="Rule" options={RULE_OPTIONS} bind:value={view.trading.rule} />
   <Slider
     label="Gate"
     min={0.5}
     max={0.75}
     step={0.005}
-    text={view.trading.gate.toFixed(3)}
-    disabled={view.trading.rule !== 'gate'}
+    text={asSet(view.trading.gate, 3)}
+    disabled={!rule.readsGate}
     bind:value={view.trading.gate}
   />
   <Slider

@@ -2,8 +2,12 @@
   import { fixed, percent } from '../../../common/format.ts';
   import { breakEvenCost } from '../../../evaluation/activity.ts';
   import { backtest, type Trading } from '../../../evaluation/backtest.ts';
-  import { annualSharpe, maxDrawdown, sharpeError, totalReturn } from '../../../evaluation/performance.ts';
+  import { show } from '../../../evaluation/labels.ts';
+  import { measure } from '../../../evaluation/metrics.ts';
+  import { sharpeError } from '../../../evaluation/performance.ts';
+  import { ruleOf } from '../../../evaluation/rules.ts';
   import type { Run } from '../../../experiment/record.ts';
+  import { gateNote, splitsNote, withoutTrades } from '../../../reporting/scores.ts';
   import { describeTrading, provenance } from '../../../reporting/wording.ts';
   import { pickDay } from '../../stores/stocks.ts';
   import { view } from '../../stores/view.svelte.ts';
@@ -20,39 +24,34 @@
     monthlyChart,
     turnoverChart,
   } from '../../charts/backtest.ts';
+  import { link } from './link.ts';
   import TradeTimeline from './TradeTimeline.svelte';
 
   const { run, trading }: { run: Run; trading: Trading } = $props();
   const { test } = $derived(run);
   const source = $derived(provenance(run.data));
 
+  const rule = $derived(ruleOf(trading));
   const days = $derived(backtest(test, trading));
-  const traded = $derived(days.filter(({ weights }) => weights.some(Boolean)));
+  const metrics = $derived(measure(test, trading, days));
+  const traded = $derived(days.filter((day) => day.traded));
+  const [idle, splits] = $derived([gateNote(trading, metrics), splitsNote(metrics)]);
   const stats = $derived.by(() => {
-    const [net, market] = [days.map((day) => day.net), days.map((day) => day.market)];
-    const [error, breakEven] = [sharpeError(net), breakEvenCost(days)];
+    const error = sharpeError(
+      days.map((day) => day.net),
+      metrics.periodsAYear,
+    );
+    const breakEven = breakEvenCost(days);
+    const stat = (label: string, metric: keyof typeof metrics.market, ...notes: string[]) => ({
+      label,
+      metric,
+      value: (!traded.length && withoutTrades(metric)) || show(metric, metrics[metric]),
+      note: [...notes, `the market: ${show(metric, metrics.market[metric])}`].join('\n'),
+    });
     return [
-      {
-        label: 'Return',
-        metric: 'totalReturn',
-        value: percent(totalReturn(net)),
-        note: `the market: ${percent(totalReturn(market))}`,
-      },
-      {
-        label: 'Sharpe ratio, ASR',
-        metric: 'asr',
-        value: fixed(annualSharpe(net), 2),
-        note: [
-          ...(error === null ? [] : [`standard error: ${fixed(error, 2)}`]),
-          `the market: ${fixed(annualSharpe(market), 2)}`,
-        ].join('\n'),
-      },
-      {
-        label: 'Drawdown, RMDD',
-        metric: 'rmdd',
-        value: percent(maxDrawdown(net)),
-        note: `the market: ${percent(maxDrawdown(market))}`,
-      },
+      stat('Return', 'totalReturn'),
+      stat('Sharpe ratio, ASR', 'asr', ...(error === null ? [] : [`standard error: ${fixed(error, 2)}`])),
+      stat('Drawdown, RMDD', 'rmdd'),
       {
         label: 'Break-even cost',
         value: breakEven === null || breakEven < 0 ? 'none' : `${fixed(breakEven, 1)} bps`,
@@ -68,7 +67,7 @@
   });
 
   const dates = $derived(days.map(({ date }) => date));
-  const index = $derived(pickDay(dates, view.page.positionsDate ?? traded[0]?.date ?? ''));
+  const index = $derived(pickDay(dates, link.positionsDate ?? traded[0]?.date ?? ''));
   const positions = $derived.by(() => {
     const { weights, day } = days[index];
     const at = (values: Float64Array, back: number, stock: number) => values[(day - back) * weights.length + stock];
@@ -90,24 +89,22 @@
       { name: 'P(up)', format: (value: number | null) => fixed(value, 3) },
       { name: 'Move', format: (value: number | null) => percent(value, 2) },
     ];
-    return { columns, rows: rows.sort((a, b) => b[2] - a[2]).map((row) => [...row]) };
+    return { columns, rows: rows.sort((a, b) => b[1] - a[1] || b[2] - a[2]).map((row) => [...row]) };
   });
 </script>
 
-{#if trading.rule === 'gate' && traded.length < days.length / 10}
+{#if idle}
   <Notice kind="warning">
-    {traded.length
-      ? `Probabilities passed the gate of ${trading.gate.toFixed(2)} on only ${traded.length} of ${days.length} days.`
-      : `No probability passed the gate of ${trading.gate.toFixed(2)}, so nothing was traded.`}
-    That is an ordinary outcome: a model that knows little stays near one half.
+    {idle}
     <button onclick={() => (view.trading.rule = 'rank')}>Use the rank rule</button>
   </Notice>
 {/if}
+{#if splits}<Notice kind="warning">{splits}</Notice>{/if}
 <Stats {stats} />
 
 {#snippet probabilities()}
   <Figure title="Probabilities against the gate" {source} chart={gateChart(test, trading)}>
-    {trading.rule === 'gate' ? 'Only predictions in the shaded ends are traded.' : 'This rule has no gate.'}
+    {rule.readsGate ? 'Only predictions in the shaded ends are traded.' : 'This rule has no gate.'}
   </Figure>
 {/snippet}
 {#if !traded.length}{@render probabilities()}{/if}
@@ -117,7 +114,7 @@
   title="Equity against the market"
   {source}
   chart={equityChart(days)}
-  onPick={({ x }) => (view.page.positionsDate = String(x).slice(0, 10))}
+  onPick={({ x }) => (link.positionsDate = String(x).slice(0, 10))}
 >
   By {describeTrading(trading)}. The market holds every active stock in equal weights, at no cost. A Sharpe ratio within
   two standard errors of 0 may well be luck.
@@ -131,7 +128,8 @@
       A day with one leg is a bet on the market as a whole.
     </Figure>
     <Figure title="Turnover" {source} chart={turnoverChart(days)}>
-      How much the weights change. The cost is charged on every position every day, even one that stays.
+      Purchases plus sales, with the final unwinding.
+      {#if rule.charges === 'positions'}This rule pays on every position every day, even one that stays.{/if}
     </Figure>
   </div>
   <div class="columns">
@@ -150,7 +148,7 @@
           min={0}
           max={dates.length - 1}
           text={dates[index]}
-          bind:value={() => index, (value) => (view.page.positionsDate = dates[value])}
+          bind:value={() => index, (value) => (link.positionsDate = dates[value])}
         />
       </div>
     </div>

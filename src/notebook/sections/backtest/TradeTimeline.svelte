@@ -10,7 +10,10 @@
           [closeOf(1), 'Open the positions, one close late.'],
         ]
       : [[closeOf(1), 'Predict, from prices up to this close, and open the positions at that same price.']]),
-    [closeOf(0), 'Unwind them all and pay the cost. The return is booked on this date.'],
+    [
+      closeOf(0),
+      'Close the positions, or move them to the next prediction, and pay the cost. The return is booked on this date.',
+    ],
   ]);
 </script>
 

@@ -1,9 +1,8 @@
 <script lang="ts">
   import { fixed, whole } from '../../../common/format.ts';
-  import { DAYS_A_YEAR } from '../../../evaluation/performance.ts';
-  import { SEEDS_IN_TESTS } from '../../../analysis/compare/pairs.ts';
-  import type { PairSummary, SettingSummary } from '../../../analysis/compare/summary.ts';
-  import { provenance, provenanceOfAll } from '../../../reporting/wording.ts';
+  import { periodsAYear } from '../../../evaluation/calendar.ts';
+  import type { PairSummary, RowDetail, SettingSummary } from '../../../analysis/compare/summary.ts';
+  import { provenance, provenanceOfAll, SEEDS_IN_TESTS } from '../../../reporting/wording.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Notice from '../../widgets/Notice.svelte';
   import Select from '../../widgets/Select.svelte';
@@ -11,8 +10,11 @@
   import Table from '../../widgets/Table.svelte';
   import { acrossTable, testsTable } from '../../../reporting/comparison-tables.ts';
 
-  const { settings, shown, pairs }: { settings: SettingSummary[]; shown: SettingSummary; pairs: PairSummary[] } =
-    $props();
+  const {
+    settings,
+    shown,
+    pairs,
+  }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail>; pairs: PairSummary[] } = $props();
 
   const pair = $derived(pairs.find(({ setting }) => setting.key === shown.key));
   const options = $derived([
@@ -21,18 +23,18 @@
   const known = (key?: string) => options.find(([other]) => other === key)?.[0] ?? '';
 
   function statsOf({ a, b, accuracies, stockDays, days, deflatedSharpe: deflated }: PairSummary): Stat[] {
-    const hurdle = deflated && fixed(deflated.benchmark * Math.sqrt(DAYS_A_YEAR), 2);
+    const hurdle = deflated && fixed(deflated.benchmark * Math.sqrt(periodsAYear(shown.rows.at(-1)!.equity.dates)), 2);
     return [
       {
         label: 'Lead in ACC',
-        value: accuracies ? fixed(accuracies[0] - accuracies[1], 3) : '—',
+        value: fixed(accuracies && accuracies[0] - accuracies[1], 3),
         note: accuracies ? `${a} ${fixed(accuracies[0], 3)}, ${b} ${fixed(accuracies[1], 3)}` : 'No calls in common',
       },
       { label: 'Days of evidence', value: whole(days), note: `${whole(stockDays)} stock-days that both predict` },
       {
         label: 'Deflated Sharpe ratio',
         metric: 'deflated-sharpe',
-        value: deflated ? fixed(deflated.dsr, 3) : '—',
+        value: fixed(deflated?.dsr, 3),
         note: deflated
           ? `Confidence that its ASR beats ${hurdle}, luck's best of ${deflated.trials}`
           : `${a} has no Sharpe ratio, since its returns never vary`,
@@ -64,8 +66,8 @@
     table={testsTable(pair)}
   >
     {pairs.length > 1
-      ? `Holm's p allows for making each test in ${pairs.length} settings.`
-      : "Holm's p allows for making a test in several settings; with one, it equals p."}
+      ? `Holm's p allows for making each test in ${pairs.length} scenarios.`
+      : "Holm's p allows for making a test in several scenarios; with one, it equals p."}
     It does not allow for picking the pair. {SEEDS_IN_TESTS}
   </Table>
 {:else}
@@ -74,7 +76,7 @@
 {#if pairs.length > 1}
   <Table
     id="pairs-across"
-    title="Holm-adjusted p-values in every setting"
+    title="Holm-adjusted p-values in every scenario"
     source={provenanceOfAll(settings.map(({ data }) => data))}
     table={acrossTable(pairs)}
   >

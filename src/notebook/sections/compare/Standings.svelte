@@ -1,8 +1,10 @@
 <script lang="ts">
-  import { whole } from '../../../common/format.ts';
+  import { asSet, whole } from '../../../common/format.ts';
   import { FIGURES } from '../../../evaluation/daily.ts';
+  import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
   import type { RowDetail, SettingSummary } from '../../../analysis/compare/summary.ts';
-  import { describeTrading, provenance, provenanceOfAll } from '../../../reporting/wording.ts';
+  import { headingOf } from '../../../reporting/scores.ts';
+  import { describeTrading, provenance, provenanceOfAll, SEEDS_IN_TABLE } from '../../../reporting/wording.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
   import Notice from '../../widgets/Notice.svelte';
@@ -10,14 +12,7 @@
   import Table from '../../widgets/Table.svelte';
   import { ablationChart, equityChart, spreadChart } from './charts.ts';
   import { chosenModels, inRoles } from '../../stores/line-ups.ts';
-  import {
-    figureParts,
-    hasTraded,
-    headingOf,
-    seedsTable,
-    setUpOf,
-    standingsTable,
-  } from '../../../reporting/comparison-tables.ts';
+  import { figureParts, hasTraded, seedsTable, setUpOf, standingsTable } from '../../../reporting/comparison-tables.ts';
 
   const { settings, shown }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail> } = $props();
 
@@ -34,20 +29,12 @@
 <div class="controls">
   {#if settings.length > 1}
     <Select
-      label="Setting on show"
+      label="Scenario on show"
       options={settings.map(({ key, label }) => [key, label] as const)}
       bind:value={() => shown.key, (key) => (view.page.compareShown = key)}
     />
   {/if}
-  <Select
-    label="Trading"
-    options={[
-      ['gate', "The paper's: a gate"],
-      ['sign', "The released code's: every stock"],
-      ['rank', 'Ours: top and bottom fifths'],
-    ]}
-    bind:value={view.trading.rule}
-  />
+  <Select label="Trading" options={RULE_OPTIONS} bind:value={view.trading.rule} />
   <Select
     label="Figure to chart"
     options={FIGURES.map((each) => [each, headingOf(each)] as const)}
@@ -73,7 +60,7 @@
       </small>
     {/if}
   {/snippet}
-  The mean ± the standard deviation over seeds, and in brackets a 95% interval for that mean from redrawing blocks of days.
+  {SEEDS_IN_TABLE}
   Tested on {whole(rows.at(-2)!.stockDays)} stock-days from {shown.testFrom} to {shown.testTo}. The Backtest section
   sets the trading: {describeTrading(shown.trading)}.
   {#if notes.length}
@@ -82,11 +69,11 @@
     </ol>
   {/if}
 </Table>
-{#if idle.length && shown.trading.rule === 'gate'}
+{#if idle.length && ruleOf(shown.trading).readsGate}
   <Notice>
     <span>
       {idle.length > 3 ? `${idle.length} models` : idle.map(({ name }) => name).join(', ')} never passed the gate of
-      {shown.trading.gate.toFixed(2)}, and so made no trade. That is an ordinary outcome.
+      {asSet(shown.trading.gate, 2)}, and so made no trade. That is an ordinary outcome.
     </span>
     <button onclick={() => (view.trading.rule = 'rank')}>Trade by rank instead</button>
   </Notice>

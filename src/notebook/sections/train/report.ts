@@ -1,13 +1,14 @@
 // A run as one HTML file that needs nothing else: no script, no font and no request.
-import { fixed, percent, sharpe } from '../../../common/format.ts';
 import { escapeMarkup } from '../../../common/markup.ts';
 import { backtest, type Trading } from '../../../evaluation/backtest.ts';
 import { callsOf } from '../../../evaluation/forecast.ts';
 import { measure } from '../../../evaluation/metrics.ts';
-import { describeTrading, provenance } from '../../../reporting/wording.ts';
+import { describeBacktest, gateNote, scoresTable, splitsNote } from '../../../reporting/scores.ts';
+import { provenance } from '../../../reporting/wording.ts';
 import { drawdownChart, equityChart, gateChart, monthlyChart } from '../../charts/backtest.ts';
 import type { Chart } from '../../charts/chart.ts';
 import { imageOf } from '../../charts/draw.ts';
+import { runs } from '../../stores/runs.svelte.ts';
 import type { SavedRun } from '../../../services/storage.ts';
 import { tableToHtml } from '../../../reporting/table.ts';
 import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
@@ -20,13 +21,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
   const { test, training, data, backend } = run;
   const [calls, days, metrics] = [callsOf(test), backtest(test, trading), measure(test, trading)];
   const tag = (element: string, text: string) => `<${element}>${escapeMarkup(text)}</${element}>`;
-  const table = (header: string[], rows: string[][]) =>
-    tableToHtml({ columns: header.map((name) => ({ name })), rows });
-  const returns = ({ asr, rmdd, totalReturn }: typeof metrics.market) => [
-    sharpe({ asr, rmdd }, 2),
-    percent(rmdd),
-    percent(totalReturn),
-  ];
+  const paragraphs = (...texts: (string | undefined)[]) => texts.flatMap((text) => (text ? tag('p', text) : []));
   const images = async (charts: Record<string, Chart | undefined>) => {
     let html = '';
     for (const [title, chart] of Object.entries(charts)) {
@@ -43,14 +38,8 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       'p',
       `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOf(test)}`,
     ),
-    table(
-      ['', 'ACC', 'MCC', 'ASR', 'RMDD', 'Return'],
-      [
-        ['This run', fixed(metrics.acc, 4), fixed(metrics.mcc, 4), ...returns(metrics)],
-        ['Always up, and the market', fixed(metrics.alwaysUpAcc, 4), fixed(0, 4), ...returns(metrics.market)],
-      ],
-    ),
-    ...run.notes.map((note) => tag('p', note)),
+    tableToHtml(scoresTable('This run', metrics)),
+    ...paragraphs(runs.methodNote(run), ...run.notes),
     tag('h2', 'Predictions'),
     await images({
       Loss: training && lossChart(training, training.validationLosses.length, training.keptEpoch),
@@ -60,7 +49,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       'Accuracy by stock': stockChart(calls, test.symbols),
     }),
     tag('h2', 'Backtest'),
-    tag('p', `By ${describeTrading(trading)}. Traded on ${metrics.daysTraded} of ${metrics.days} days.`),
+    ...paragraphs(describeBacktest(trading, metrics), gateNote(trading, metrics), splitsNote(metrics)),
     await images({
       Equity: equityChart(days),
       Drawdown: drawdownChart(days),
@@ -68,15 +57,15 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       Probabilities: gateChart(test, trading),
     }),
     tag('h2', 'Set-up'),
-    table(
-      ['Setting', 'Value'],
-      [
+    tableToHtml({
+      columns: [{ name: 'Setting' }, { name: 'Value' }],
+      rows: [
         ['prices', `${data.from} to ${data.to}`],
         ['SHA-256', data.hash],
         ['backend', backend.device],
         ...Object.entries(run.settings).map(([key, value]) => [key, String(value)]),
       ],
-    ),
+    }),
     tag(
       'p',
       'Made with CRAFT Lab. The method is from Soun, Lee and Kang (2026), doi:10.1371/journal.pone.0345252. This is research, not investment advice.',

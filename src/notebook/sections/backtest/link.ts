@@ -1,0 +1,3 @@
+import { date, linkPart } from '../../stores/link.svelte.ts';
+
+export const link = linkPart({ positionsDate: date });
