@@ -26,21 +26,12 @@ export default defineConfig({
     assemblyScript(),
     datasetList(),
     VitePWA({
-      registerType: 'autoUpdate',
+      strategies: 'injectManifest',
+      srcDir: 'workers',
+      filename: 'sw.ts',
       injectRegister: 'script-defer',
       manifest: false,
-      workbox: {
-        globPatterns: ['index.html', 'registerSW.js', 'assets/*.{js,css,wasm,woff2,svg}'],
-        navigateFallback: null,
-        skipWaiting: true,
-        clientsClaim: true,
-        runtimeCaching: [
-          {
-            urlPattern: ({ sameOrigin, url }) => sameOrigin && /\/datasets\/[^/]+$/.test(url.pathname),
-            handler: 'NetworkFirst',
-          },
-        ],
-      },
+      injectManifest: { globPatterns: ['index.html', 'registerSW.js', 'assets/*.{js,css,wasm,woff2,svg}'], rollupFormat: 'iife' },
     }),
   ],
   define: { global: 'globalThis' }, // plotly.js's sources expect Node's name for it

@@ -1,5 +1,6 @@
+import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import axe from 'axe-core';
-import { button, drawn, expect, figure, metric, open, test, train } from './site.js';
+import { BUILD, button, drawn, expect, figure, metric, open, test, train } from './site.js';
 
 for (const [colorScheme, width] of [
   ['light', 1280],
@@ -46,6 +47,20 @@ test('the tour runs from the keyboard, and ends on the planted signal beside the
   await expect(button(page, 'Take the tour')).toBeFocused();
 });
 
+/** A copy of the build in which every script has another name, as after a change to the source. */
+function earlierBuild() {
+  const folder = test.info().outputPath('earlier');
+  cpSync(BUILD, folder, { recursive: true });
+  const scripts = readdirSync(`${folder}/assets`).filter((name) => name.endsWith('.js'));
+  const names = new RegExp(scripts.join('|'), 'g');
+  for (const name of scripts) renameSync(`${folder}/assets/${name}`, `${folder}/assets/earlier-${name}`);
+  for (const path of ['index.html', 'sw.js', ...scripts.map((name) => `assets/earlier-${name}`)]) {
+    const text = readFileSync(`${folder}/${path}`, 'utf8');
+    writeFileSync(`${folder}/${path}`, text.replace(names, 'earlier-$&').replace(/"revision":"/g, '$&earlier'));
+  }
+  return folder;
+}
+
 test.describe('after one visit', () => {
   test.use({ serviceWorkers: 'allow' });
 
@@ -64,6 +79,40 @@ test.describe('after one visit', () => {
       await expect(metric(page, 'acc')).toHaveText(/^0\.\d{4}$/);
     } finally {
       site.server.off('request', hangUp);
+    }
+  });
+
+  test('an open page still trains after a deploy, and a reload brings the new build', async ({ page, site }) => {
+    const script = () => page.locator('script[type=module]').getAttribute('src');
+    const builds = async () => (await page.evaluate(() => caches.keys())).filter((name) => !name.includes('runtime'));
+    try {
+      site.deploy(process.env.EARLIER_SITE ?? earlierBuild());
+      await open(page);
+      await page.waitForFunction(() => navigator.serviceWorker.controller?.state === 'activated');
+      const earlier = await script();
+
+      site.deploy();
+      await page.evaluate(async () => (await navigator.serviceWorker.ready).update());
+      await expect.poll(builds).toHaveLength(2);
+      await expect
+        .poll(() =>
+          page.evaluate(async () => {
+            const { installing, waiting, active } = await navigator.serviceWorker.ready;
+            return !installing && !waiting && active.state;
+          }),
+        )
+        .toBe('activated');
+      const other = await page.context().newPage();
+      await open(other);
+      await other.close();
+      await train(page);
+      expect(await script()).toBe(earlier);
+
+      await page.reload();
+      expect(await script()).not.toBe(earlier);
+      await expect.poll(builds).toHaveLength(1);
+    } finally {
+      site.deploy();
     }
   });
 });

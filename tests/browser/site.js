@@ -9,6 +9,7 @@ import { writePrices } from '../support/cli.js';
 import { cutMarket, QUICK, smallMarket } from '../support/markets.js';
 
 const PATH = '/some/sub-path/';
+export const BUILD = process.env.SITE ?? 'dist';
 
 /** The files that the site lists, by name. All are invented. */
 export const SERVED = {
@@ -23,7 +24,9 @@ export const test = base.extend({
   site: [
     // eslint-disable-next-line no-empty-pattern
     async ({}, use) => {
-      const files = sirv(process.env.SITE ?? 'dist', { dev: true });
+      let files;
+      const deploy = (folder = BUILD) => (files = sirv(folder, { dev: true }));
+      deploy();
       const server = createServer((request, response) => {
         if (!request.url.startsWith(PATH)) return response.writeHead(404).end();
         request.url = request.url.slice(PATH.length - 1);
@@ -34,7 +37,7 @@ export const test = base.extend({
         else files(request, response);
       });
       await once(server.listen(0, '127.0.0.1'), 'listening');
-      await use({ server, url: `http://127.0.0.1:${server.address().port}${PATH}` });
+      await use({ server, deploy, url: `http://127.0.0.1:${server.address().port}${PATH}` });
       server.close().closeAllConnections();
     },
     { scope: 'worker' },

@@ -17,7 +17,7 @@ export interface SectionEntry {
   id: string;
   title: string;
   content: Component;
-  /** It starts afresh with each market, since what it holds means nothing in another. */
+  /** Whether the component is created again whenever another market is opened. */
   perMarket?: boolean;
 }
 

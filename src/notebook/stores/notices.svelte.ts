@@ -1,6 +1,6 @@
 import { messageOf } from '../../common/errors.ts';
 
-/** Faults that belong to no one section. They stay at the top of the window until dismissed. */
+/** Errors that belong to no particular section. They stay at the top of the window until dismissed. */
 export const notices = $state<string[]>([]);
 
 export function notify(message: string): void {

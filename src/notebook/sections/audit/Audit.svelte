@@ -65,7 +65,7 @@
 </script>
 
 <p>
-  The easiest way to predict tomorrow is to read it by mistake. The audit bends every price after a day that you choose,
+  The easiest way to predict tomorrow is to read it by mistake. The audit multiplies every price after a day that you choose by a random walk (it “bends” them),
   runs the whole pipeline again from scratch, and checks that no prediction made by that day's close has moved. To see
   it fail, try the leaky smoother: a centred moving average, which reads two days ahead.
 </p>
@@ -122,7 +122,7 @@
   {/if}
   <Stats stats={statsOf(audit)} />
   <Figure title="How far each day's predictions moved" chart={auditChart(audit)}>
-    The prices are bent in the shaded days, and nothing to their left may move. The run: {describeSettings(
+    The prices were changed in the shaded days. The audit passes only if no prediction before them changed. The run: {describeSettings(
       made.settings,
     )}{made.leaky ? ', with its average centred' : ''}. Its settings are those of the Train section, and it is not
     saved.

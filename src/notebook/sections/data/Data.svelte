@@ -1,7 +1,9 @@
 <script lang="ts">
+  import { marketAsRead } from '../../../market/clean/index.ts';
   import { cleanTable } from '../../../market/export.ts';
   import type { Market } from '../../../market/market.ts';
   import { data } from '../../stores/data.svelte.ts';
+  import { library } from '../../stores/library.svelte.ts';
   import Equation from '../../widgets/Equation.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import { saveCsv } from '../../stores/save-file.ts';
@@ -12,7 +14,7 @@
 
   async function exportTable(market: Market) {
     const pieces = [];
-    for (const piece of cleanTable(market)) {
+    for (const piece of cleanTable(marketAsRead(market))) {
       if (pieces.push(piece) % 16 === 0) await new Promise((next) => setTimeout(next));
     }
     saveCsv(`${market.name} clean`, pieces);
@@ -29,11 +31,19 @@
 <Sources />
 
 {#if data.shown}
-  {const { market, report, dataset, hash } = $derived(data.shown)}
+  {const { market, report, choice, hash } = $derived(data.shown)}
+  {const dataset = $derived(library.find(choice.data))}
   {#if report?.warnings.length}
     <Notice kind="warning">
       <div>
         {#each report.warnings as warning (warning)}<p>{warning}</p>{/each}
+      </div>
+    </Notice>
+  {/if}
+  {#if market.cleaned}
+    <Notice>
+      <div>
+        {#each market.cleaned.notes as note (note)}<p>{note}</p>{/each}
       </div>
     </Notice>
   {/if}
@@ -50,7 +60,7 @@
   {/if}
   <div class="row soft">
     <span>
-      MarketSource: {dataset ? (dataset.credit ?? `${dataset.name}.`) : 'the built-in simulator.'}
+      Source: {dataset ? (dataset.credit ?? `${dataset.name}.`) : 'the built-in simulator.'}
       SHA-256 of the prices: <code title={hash}>{hash.slice(0, 16)}</code>
     </span>
     <button onclick={() => exportTable(market)}>Export the clean table</button>

@@ -12,12 +12,12 @@
   import StockSelect from '../../widgets/StockSelect.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import Stats from '../../widgets/Stats.svelte';
-  import { coverageChart, overviewOf, PARTS, priceChart, upRateChart } from './overview.ts';
+  import { coverageChart, overviewOf, PARTS, priceChart, tradedPrices, upRateCaption, upRateChart } from './overview.ts';
   import PeriodControls from './PeriodControls.svelte';
   import SplitProblem from '../../widgets/SplitProblem.svelte';
 
   const { shown }: { shown: Shown } = $props();
-  const { market } = $derived(shown);
+  const market = $derived(tradedPrices(shown.market));
   const overview = $derived(overviewOf(market));
   const stock = $derived(pickStock(market, view.page.stock));
   const split = $derived(currentSplit().days);
@@ -39,6 +39,8 @@
     })),
   ]);
 
+  /** A file can hold simulated prices too, but has no signal or seed to change. */
+  const isSimulator = $derived(!shown.dataset);
   let signal = $derived(shown.choice.signal);
   const simulate = (change: { signal?: number; marketSeed?: number }) =>
     data.open({ ...shown.choice, signal, ...change });
@@ -49,17 +51,19 @@
   title="{library.labelOf(shown.choice.data, market.name)}: prices and the split"
   chart={priceChart(market, overview, stock, split)}
 >
-  {#if market.simulated}
-    Every ticker and price here is invented. Stocks move with their sector, rough days cluster, and there is a crash in
-    early 2020. The planted signal makes a stock tend to undo its last week; at 0 there is nothing to find.
+  {#if market.simulated}Every ticker and price here is invented.{/if}
+  {#if isSimulator}
+    Stocks move with their sector, volatile days cluster, and there is a crash in early 2020. The planted signal makes a
+    stock tend to reverse its last week's move; at 0 there is nothing to find.
   {/if}
+  The other lines are scaled to start at the stock's close.
   The model learns from the training days, its epoch is chosen on the validation days, and the test days decide nothing.
 </Figure>
 
 <div class="controls">
   <PeriodControls />
   <StockSelect label="Stock" {market} bind:value={view.page.stock} />
-  {#if market.simulated}
+  {#if isSimulator}
     <Slider
       label="Planted signal"
       min={0}
@@ -78,7 +82,7 @@
 </div>
 <SplitProblem />
 {#if regimeOf(view.settings) === 'recent'}
-  <p class="soft">The dates of this regime are our assumption: our copy of the paper lacks its table of them.</p>
+  <p class="soft">The test dates of this regime are our assumption: our copy of the paper lacks its table of them.</p>
 {/if}
 
 <Stats {stats} />
@@ -88,8 +92,7 @@
     chart={upRateChart(market, overview, stock)}
     onPick={({ customdata }) => (view.page.stock = market.symbols[customdata as number])}
   >
-    Most stocks rise on slightly more than half of their days, so always saying "up" is the score to beat, and 50% is
-    not.
+    {upRateCaption(overview)}
   </Figure>
   <Figure title="Gaps and late listings" chart={coverageChart(market, overview)}>
     Stocks that have a close on a day and on the day before. A gap is never filled from later prices, scored or traded.

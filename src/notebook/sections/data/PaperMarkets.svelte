@@ -11,6 +11,23 @@
   let download = $state.raw<{ market: PaperMarket; cancel: AbortController }>();
   let progress = $state.raw<Progress>();
   let failure = $state<string>();
+  /** The market whose download failed last, and which the user may therefore have fetched by hand. */
+  let missed = $state<PaperMarket>();
+
+  const own = $derived(data.shown?.choice.data.startsWith('own:') ? library.find(data.shown.choice.data) : undefined);
+  const markable = $derived.by(() => {
+    if (!own || own.paperMarket || data.shown!.market.simulated) return;
+    const named = (Object.keys(PAPER_MARKETS) as PaperMarket[]).find((market) => own.name.startsWith(market));
+    const market = named ?? missed;
+    return market && !library.paperFile(market) ? market : undefined;
+  });
+
+  function mark(paperMarket?: PaperMarket) {
+    const credit =
+      paperMarket && `${own!.name}, which you marked as the paper's ${PAPER_MARKETS[paperMarket]} file from Zenodo.`;
+    library.save({ ...own!, paperMarket, credit });
+    failure = undefined;
+  }
 
   async function choose(market: PaperMarket) {
     const held = library.paperFile(market);
@@ -34,7 +51,7 @@
         credit,
       });
     } catch (error) {
-      if (!cancel.signal.aborted) failure = messageOf(error);
+      if (!cancel.signal.aborted) [failure, missed] = [messageOf(error), market];
     }
     download = undefined;
   }
@@ -72,6 +89,17 @@
     <a href={recordLink()} target="_blank" rel="noreferrer">Open the record on Zenodo</a>
     <FileButton label="Choose or drop the file" onFiles={(files) => ((failure = undefined), addFiles(files))} />
   </Notice>
+{/if}
+{#if markable}
+  <div class="row soft">
+    If you fetched {own!.name} from the paper's Zenodo record, claims can be judged on it as the paper's own prices.
+    <button onclick={() => mark(markable)}>Mark as the paper's {PAPER_MARKETS[markable]} file</button>
+  </div>
+{:else if own?.paperMarket}
+  <div class="row soft">
+    You marked {own.name} as the paper's file. It was not checked against Zenodo's checksum.
+    <button onclick={() => mark()}>Remove the mark</button>
+  </div>
 {/if}
 
 <style>

@@ -1,5 +1,7 @@
 // Sums and charts of a market as a whole.
-import { range } from '../../../common/arrays.ts';
+import { range, sum } from '../../../common/arrays.ts';
+import { percent, whole } from '../../../common/format.ts';
+import { marketAsRead } from '../../../market/clean/index.ts';
 import type { Market } from '../../../market/market.ts';
 import type { Split } from '../../../market/split.ts';
 import { axis, band, bars, COLOURS, guide, line, type Chart } from '../../charts/chart.ts';
@@ -17,6 +19,17 @@ export interface Overview {
   byStock: Record<'moves' | 'ups', Int32Array>;
   /** The value of equal weights in every stock that traded on both days, from 1. */
   level: number[];
+}
+
+/** The prices that are scored and traded. A model may see others, since cleaning holds huge moves back from it. */
+export function tradedPrices(market: Market): Market {
+  const { dates, index } = marketAsRead(market);
+  const kept = new Set(market.dates);
+  return {
+    ...market,
+    closes: market.outcomes ?? market.closes,
+    index: index && { ...index, closes: index.closes.filter((_, day) => kept.has(dates[day])) },
+  };
 }
 
 export function overviewOf({ dates, symbols, closes }: Market): Overview {
@@ -44,11 +57,13 @@ export function overviewOf({ dates, symbols, closes }: Market): Overview {
 
 export function priceChart(market: Market, { level }: Overview, stock: number, split?: Split): Chart {
   const { dates, index } = market;
-  const fromOne = (values: (number | null)[]) => {
-    const first = values.findIndex(Boolean);
-    return values.map((value) => value && (value * level[first]) / values[first]!);
+  const own = closesOf(market, stock);
+  /** Scales a series to equal the stock's close on the first day that both have. */
+  const rebased = (values: (number | null)[]) => {
+    const first = values.findIndex((value, day) => value && own[day]);
+    return values.map((value) => value && value * (first < 0 ? 1 : own[first]! / values[first]!));
   };
-  const own = fromOne(closesOf(market, stock));
+  const average = rebased(level);
   const parts = split
     ? PARTS.map((part) => ({
         ...part,
@@ -59,15 +74,15 @@ export function priceChart(market: Market, { level }: Overview, stock: number, s
   return {
     height: 320,
     data: [
-      line('All stocks, equally weighted', dates, level, COLOURS.grey),
+      line('All stocks, equally weighted', dates, average, COLOURS.grey),
       line(market.symbols[stock], dates, own, COLOURS.blue, { line: { width: 1.4 } }),
       ...(index
-        ? [line(index.name, dates, fromOne([...index.closes].map((value) => value || null)), COLOURS.purple)]
+        ? [line(index.name, dates, rebased([...index.closes].map((value) => value || null)), COLOURS.purple)]
         : []),
     ],
     layout: {
       xaxis: { type: 'date' },
-      yaxis: axis('Growth of 1', { type: 'log', hoverformat: '.2f', ...roundTicks([...level, ...own]) }),
+      yaxis: axis(`Close of ${market.symbols[stock]}`, { type: 'log', hoverformat: '.2f', ...roundTicks([...average, ...own]) }),
       hovermode: 'x unified',
       shapes: parts.map(({ start, end, colour }, part) => band(start, end, colour, part ? 0.22 : 0.07)),
       annotations: parts.map(({ name, start }, part) => ({
@@ -122,6 +137,17 @@ export function upRateChart({ symbols }: Market, { byStock }: Overview, picked: 
       rows: order.map((stock) => [symbols[stock], byStock.moves[stock], rate(stock)]),
     },
   };
+}
+
+export function upRateCaption({ byStock: { ups, moves } }: Overview): string {
+  const stocks = range(0, moves.length).filter((stock) => moves[stock]);
+  if (!stocks.length) return 'No stock has prices on two days running.';
+  const rising = stocks.filter((stock) => 2 * ups[stock] > moves[stock]).length;
+  const rate = sum(ups) / sum(moves);
+  return (
+    `${whole(rising)} of ${whole(stocks.length)} stocks rose on more than half of their days. Over all stocks and ` +
+    `days, always saying "${rate < 0.5 ? 'down' : 'up'}" is right ${percent(Math.max(rate, 1 - rate))} of the time.`
+  );
 }
 
 export function coverageChart({ dates, symbols }: Market, { byDay }: Overview): Chart {

@@ -23,8 +23,8 @@
   const least = $derived(Math.min(dates.length - 1, view.settings.window + 1 || 0));
   const day = $derived(link.mapDate ? pickDay(dates, link.mapDate, least) : start);
   let playing = $state(false);
-  /** The day of the figures below the map, which wait until it rests. */
-  let restingDay = $state<number>();
+  /** The day of the figures below the map, which are not redrawn while the slider moves. */
+  let settledDay = $state<number>();
 
   let previous: StockMap | undefined;
   const map = new Query(() => {
@@ -36,16 +36,16 @@
     };
   });
   const structure = new Query(() => {
-    if (restingDay === undefined) return;
-    const question = [source, embeddingSettings(), picked, restingDay] as const;
+    if (settledDay === undefined) return;
+    const question = [source, embeddingSettings(), picked, settledDay] as const;
     return async () => {
       const found = await explore((explorer) => explorer.structure(...question));
       return found && { ...found, ...question[1], date: dates[question[3]] };
     };
   });
   const effective = new Query(() => {
-    if (restingDay === undefined) return;
-    const question = [source, { ...embeddingSettings(), tau: view.settings.tau }, restingDay] as const;
+    if (settledDay === undefined) return;
+    const question = [source, { ...embeddingSettings(), tau: view.settings.tau }, settledDay] as const;
     return () => explore((explorer) => explorer.effective(...question));
   });
   const timelines = new Query(() => {
@@ -61,7 +61,7 @@
 
   $effect(() => {
     const next = day;
-    const timer = playing ? undefined : setTimeout(() => (restingDay = next), 200);
+    const timer = playing ? undefined : setTimeout(() => (settledDay = next), 200);
     return () => clearTimeout(timer);
   });
   $effect(() => {
@@ -78,7 +78,7 @@
     if (!playing && day === dates.length - 1) link.mapDate = dates[least];
     playing = !playing;
   }
-  function holdOutOfView(element: HTMLElement) {
+  function pauseOutOfView(element: HTMLElement) {
     const observer = new IntersectionObserver((entries) => (playing &&= entries.at(-1)!.isIntersecting));
     observer.observe(element);
     return () => observer.disconnect();
@@ -87,7 +87,7 @@
   const found = $derived(structure.value);
 </script>
 
-<div id="map" class="stack" {@attach holdOutOfView}>
+<div id="map" class="stack" {@attach pauseOutOfView}>
   <div class="controls">
     <button class="play" onclick={play}>{playing ? 'Hold' : 'Play'}</button>
     <Slider
@@ -107,7 +107,7 @@
     onPick={({ customdata }) => (link.stockA = market.symbols[customdata as number])}
   >
     Each dot is a stock, and lines join your two to their five nearest. The map is drawn from distances alone and starts
-    from the day before, so a singular vector that flips its sign moves nothing. It keeps neighbours close; long
+    from the map shown before, so a singular vector that flips its sign moves nothing. It keeps neighbours close; long
     distances mean little. Click a dot to follow it.
     {#if !market.sectors}Add a sector table in the Data section to colour it.{/if}
     {#if market.symbols.length > 600}It shows the 600 stocks nearest to your two.{/if}
@@ -120,10 +120,10 @@
     <Figure
       title="Who was in {market.symbols[timeline?.stock ?? stock]}'s top five"
       height={300}
-      chart={timeline && timelineChart(market, timeline, dates[restingDay ?? start])}
+      chart={timeline && timelineChart(market, timeline, dates[settledDay ?? start])}
       onPick={({ x }) => (link.mapDate = String(x).slice(0, 10))}
     >
-      Its most frequent neighbours, stronger when nearer. Click to move the map there.
+      Its most frequent neighbours. A stronger colour means a nearer one. Click to move the map there.
     </Figure>
   {/each}
 </div>
@@ -138,7 +138,7 @@
   </Figure>
   <div id="temperature" class="stack">
     <Figure title="Spectrum" height={190} chart={found && spectrumChart(found, found.rank)}>
-      The first vector is the market as a whole. The coloured ones make up the embedding, each with equal weight.
+      The coloured vectors make up the embedding, each with equal weight. Where stocks move together, the first stands for the market as a whole.
     </Figure>
     <Figure
       title="Effective number of neighbours"

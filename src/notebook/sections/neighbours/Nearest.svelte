@@ -34,7 +34,7 @@
   <Table title={query.value?.title ?? symbols[stock]} {table} />
   {#if query.value?.nearest.length === 0}
     <p class="soft">
-      It has no neighbours on this date: a stock needs a whole window of returns before the day, and so does another.
+      It has no neighbours on this date: it and at least one other stock need a whole window of returns before the day.
     </p>
   {/if}
 </div>

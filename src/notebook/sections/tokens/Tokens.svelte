@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { sum } from '../../../common/arrays.ts';
   import { percent, whole } from '../../../common/format.ts';
   import { provenanceOfAll } from '../../../reporting/wording.ts';
   import SplitProblem from '../../widgets/SplitProblem.svelte';
@@ -21,33 +22,37 @@
 
   const { market, source } = data.shown!;
   const { dates, symbols } = market;
-  /** With more prices than this, a codebook takes too long to follow a slider. */
+  /** With more prices than this in all the ticked markets, the codebooks take too long to follow a slider. */
   const QUICK_CELLS = 400_000;
   const wanted = $derived(
     currentSplit().days && { ...splitSettings(), k: view.settings.k, w: view.settings.w, rank: 1 },
   );
-  let held = $state.raw<typeof wanted>();
+  const markets = chosenMarkets();
+  const cells = $derived(sum((markets.value ?? [market]).map((each) => each.dates.length * each.symbols.length)));
+  let applied = $state.raw<typeof wanted>();
   $effect.pre(() => {
-    if (!held || !wanted || market.closes.length <= QUICK_CELLS) held = wanted;
+    if (!applied || !wanted || cells <= QUICK_CELLS) applied = wanted;
   });
-  const stale = $derived(JSON.stringify(held) !== JSON.stringify(wanted));
+  const stale = $derived(JSON.stringify(applied) !== JSON.stringify(wanted));
 
   const query = new Query(() => {
-    const settings = held;
+    const settings = applied;
     return settings && (() => explore((explorer) => explorer.tokens(source, settings)));
   });
-  const markets = chosenMarkets();
   const use = new Query(() => {
-    const [settings, chosen] = [held, markets.value];
+    const [settings, chosen] = [applied, markets.value];
     if (!settings || !chosen) return;
     return () =>
       Promise.all(
         chosen.map(async (each) => ({
-          ...each,
+          simulated: each.simulated,
+          name: each.label,
           counts: await explore((explorer) => explorer.tokenCounts(each.source, settings)),
         })),
       );
   });
+
+  const useIsStale = $derived(!!use.value && (stale || use.busy || markets.busy));
 
   const tokens = $derived(query.value);
   const stock = $derived(pickStock(market, view.page.stock));
@@ -99,14 +104,14 @@
 {#if stale}
   <Notice kind="warning">
     These figures are stale: a codebook for this many prices takes a few seconds. <button
-      onclick={() => (held = wanted)}
+      onclick={() => (applied = wanted)}
     >
       Run
     </button>
   </Notice>
 {/if}
 
-{#if held && !query.problem}
+{#if applied && !query.problem}
   <div class={['stack', { stale: stale || query.busy }]} aria-busy={query.busy}>
     <div id="snap" class="columns">
       <Figure title="Drag the window" chart={tokens && stripChart(market, tokens, stock, first, day)} onScrub={drag}>
@@ -135,21 +140,21 @@
       chart={tokens && ((width) => galleryChart(tokens, token, width, wholeGallery ? Infinity : 3))}
     >
       Under each shape are its training segments and how often the next day was up. Shapes that span over 5% are shrunk
-      to fit. With few segments, an up rate far from half is chance.
+      to fit. With few segments, an up rate far from half may be chance.
       {#if tokens}The mean squared distance to a centroid is <span data-metric="meanSquaredDistance">
           {tokens.meanSquaredDistance.toPrecision(4)}
         </span>.{/if}
       <label><input type="checkbox" bind:checked={wholeGallery} /> Show every token</label>
     </Figure>
 
-    <div class="columns">
+    <div class={['columns', { stale: useIsStale }]} aria-busy={use.busy || markets.busy}>
       <Figure
         title="Token use"
         source={use.value && provenanceOfAll(use.value)}
         chart={use.value && useChart(use.value)}
       >
-        Each market has its own codebook. The further its curve bows, the more it leans on a few tokens, as the paper
-        reports of the CSI 300.
+        {#if useIsStale}<span class="tag bad">stale: the settings or markets have changed</span>{/if}
+        Each market has its own codebook. The higher a curve lies above the dotted line, the more of that market's segments share a few tokens.
       </Figure>
       <div class="stack beside">
         <MarketPicker />

@@ -32,19 +32,19 @@ export const STEPS: Step[] = [
     target: 'nearest',
     section: 'neighbours',
     title: 'Who moves with whom',
-    text: 'From the last 60 days of returns, each stock gets a place among the others. No one tells the model about sectors, yet they appear.',
+    text: 'From the last 60 days of returns, each stock gets a place among the others. The model is not told about sectors: see whether a stock’s neighbours share its own.',
   },
   {
     target: 'map',
     section: 'neighbours',
     title: 'Neighbours change',
-    text: 'Press Play. Some stocks keep their company for years, and others wander. In the simulated market, MOVR leaves Motors for Chips in 2023.',
+    text: 'Press Play. A stock can keep its neighbours for years, or change them. In the simulated market, MOVR leaves Motors for Chips in 2023.',
   },
   {
     target: 'temperature',
     section: 'neighbours',
     title: 'Borrowing from the neighbours',
-    text: "A stock's context is a weighted mean of everyone's tokens. At the paper's τ = 1 the weights are almost even. Lower τ to make the neighbours count.",
+    text: "A stock's context is a weighted mean of everyone's tokens. The figure shows how evenly they are spread; the paper uses τ = 1. Lower τ to make the neighbours count.",
   },
   {
     target: 'start',
