@@ -31,7 +31,10 @@ export default defineConfig({
       filename: 'sw.ts',
       injectRegister: 'script-defer',
       manifest: false,
-      injectManifest: { globPatterns: ['index.html', 'registerSW.js', 'assets/*.{js,css,wasm,woff2,svg}'], rollupFormat: 'iife' },
+      injectManifest: {
+        globPatterns: ['index.html', 'registerSW.js', 'assets/*.{js,css,wasm,woff2,svg}'],
+        rollupFormat: 'iife',
+      },
     }),
   ],
   define: { global: 'globalThis' }, // plotly.js's sources expect Node's name for it

@@ -86,7 +86,12 @@ test('a run reopens its own prices after an index is added', async ({ page }) =>
   await page.getByText('Filters, sectors and index').click();
   await page.getByLabel('Add an index series').setInputFiles(file('index.csv', index));
   await expect(hashOf(page)).not.toHaveText(before);
-  const [after, link] = [await hashOf(page).textContent(), await expect(page).toHaveURL(/readWith/).then(() => page.url())];
+  const [after, link] = [
+    await hashOf(page).textContent(),
+    await expect(page)
+      .toHaveURL(/readWith/)
+      .then(() => page.url()),
+  ];
   await button(page.locator('#train'), /^Restore/).click();
   await expect(hashOf(page)).toHaveText(before);
   await expect(page).not.toHaveURL(/readWith/);

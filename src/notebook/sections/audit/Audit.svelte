@@ -65,9 +65,10 @@
 </script>
 
 <p>
-  The easiest way to predict tomorrow is to read it by mistake. The audit multiplies every price after a day that you choose by a random walk (it “bends” them),
-  runs the whole pipeline again from scratch, and checks that no prediction made by that day's close has moved. To see
-  it fail, try the leaky smoother: a centred moving average, which reads two days ahead.
+  The easiest way to predict tomorrow is to read it by mistake. The audit multiplies every price after a day that you
+  choose by a random walk (it “bends” them), runs the whole pipeline again from scratch, and checks that no prediction
+  made by that day's close has moved. To see it fail, try the leaky smoother: a centred moving average, which reads two
+  days ahead.
 </p>
 <Equation
   parts={[

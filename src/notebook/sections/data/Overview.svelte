@@ -12,7 +12,15 @@
   import StockSelect from '../../widgets/StockSelect.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import Stats from '../../widgets/Stats.svelte';
-  import { coverageChart, overviewOf, PARTS, priceChart, tradedPrices, upRateCaption, upRateChart } from './overview.ts';
+  import {
+    coverageChart,
+    overviewOf,
+    PARTS,
+    priceChart,
+    tradedPrices,
+    upRateCaption,
+    upRateChart,
+  } from './overview.ts';
   import PeriodControls from './PeriodControls.svelte';
   import SplitProblem from '../../widgets/SplitProblem.svelte';
 
@@ -56,8 +64,8 @@
     Stocks move with their sector, volatile days cluster, and there is a crash in early 2020. The planted signal makes a
     stock tend to reverse its last week's move; at 0 there is nothing to find.
   {/if}
-  The other lines are scaled to start at the stock's close.
-  The model learns from the training days, its epoch is chosen on the validation days, and the test days decide nothing.
+  The other lines are scaled to start at the stock's close. The model learns from the training days, its epoch is chosen on
+  the validation days, and the test days decide nothing.
 </Figure>
 
 <div class="controls">

@@ -82,7 +82,11 @@ export function priceChart(market: Market, { level }: Overview, stock: number, s
     ],
     layout: {
       xaxis: { type: 'date' },
-      yaxis: axis(`Close of ${market.symbols[stock]}`, { type: 'log', hoverformat: '.2f', ...roundTicks([...average, ...own]) }),
+      yaxis: axis(`Close of ${market.symbols[stock]}`, {
+        type: 'log',
+        hoverformat: '.2f',
+        ...roundTicks([...average, ...own]),
+      }),
       hovermode: 'x unified',
       shapes: parts.map(({ start, end, colour }, part) => band(start, end, colour, part ? 0.22 : 0.07)),
       annotations: parts.map(({ name, start }, part) => ({

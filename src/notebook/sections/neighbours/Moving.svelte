@@ -138,7 +138,8 @@
   </Figure>
   <div id="temperature" class="stack">
     <Figure title="Spectrum" height={190} chart={found && spectrumChart(found, found.rank)}>
-      The coloured vectors make up the embedding, each with equal weight. Where stocks move together, the first stands for the market as a whole.
+      The coloured vectors make up the embedding, each with equal weight. Where stocks move together, the first stands
+      for the market as a whole.
     </Figure>
     <Figure
       title="Effective number of neighbours"

@@ -154,7 +154,8 @@
         chart={use.value && useChart(use.value)}
       >
         {#if useIsStale}<span class="tag bad">stale: the settings or markets have changed</span>{/if}
-        Each market has its own codebook. The higher a curve lies above the dotted line, the more of that market's segments share a few tokens.
+        Each market has its own codebook. The higher a curve lies above the dotted line, the more of that market's segments
+        share a few tokens.
       </Figure>
       <div class="stack beside">
         <MarketPicker />
