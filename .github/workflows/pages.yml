@@ -25,13 +25,22 @@ jobs:
       - run: npm ci
       - name: Restore the paper's markets
         id: markets
-        uses: actions/cache@v4
+        uses: actions/cache/restore@v4
         with:
           path: public/datasets
           key: zenodo-${{ hashFiles('src/market/zenodo/**') }}
-      - name: Download them from Zenodo
+      - name: Download them from Zenodo, or publish without them
+        id: download
         if: steps.markets.outputs.cache-hit != 'true'
+        continue-on-error: true
+        timeout-minutes: 20
         run: npm run -s datasets
+      - name: Cache them only if all arrived, so that the next run tries again
+        if: steps.download.outcome == 'success'
+        uses: actions/cache/save@v4
+        with:
+          path: public/datasets
+          key: ${{ steps.markets.outputs.cache-primary-key }}
       - run: npm run build
       - uses: actions/upload-pages-artifact@v4
         with:

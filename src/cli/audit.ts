@@ -22,7 +22,7 @@ const FAILED = 1;
 export function addAuditCommand(program: Command): void {
   const command = program
     .command('audit')
-    .description('bend the prices after a day, run again, and exit with 1 if any earlier prediction moved')
+    .description('change the prices after a day, run again, and exit with 1 if any earlier prediction moved')
     .argument('<files...>', 'price files, folders or archives')
     .addOption(new Option('--after <date>', 'a day of the test period (default: its middle)'))
     .addOption(new Option('--leaky', 'audit an LSTM on a centred moving average, which must fail').conflicts('model'))

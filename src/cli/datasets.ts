@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../common/errors.ts';
 import { downloadMarkets, PAPER_MARKETS, type PaperMarket, type Progress } from '../market/zenodo/index.ts';
 import { writeWhole } from './output.ts';
+import { ProgressLine } from './progress.ts';
 
 const ALL = Object.keys(PAPER_MARKETS) as PaperMarket[];
+const line = new ProgressLine();
 
 export function addDatasetsCommand(program: Command): void {
   program
@@ -17,6 +19,7 @@ export function addDatasetsCommand(program: Command): void {
     .action(async (markets: PaperMarket[], { out, zenodo }: { out: string; zenodo?: string }) => {
       const downloads = downloadMarkets(markets.length ? markets : ALL, { baseUrl: zenodo, onProgress });
       for await (const { bytes, ...origin } of downloads) {
+        line.clear();
         await save(out, `${origin.fileName}.credit.json`, `${JSON.stringify(origin, null, 2)}\n`);
         await save(out, origin.fileName, bytes);
         console.error(`${origin.fileName}: ${origin.credit}`);
@@ -27,9 +30,10 @@ export function addDatasetsCommand(program: Command): void {
 
 function onProgress(progress: Progress): void {
   if (progress.phase === 'waiting') {
+    line.clear();
     console.error(`warning: ${progress.reason}. Trying again in ${progress.seconds} s.`);
-  } else if (process.stderr.isTTY) {
-    process.stderr.write(`${progress.file} ${Math.floor((100 * progress.bytes) / progress.totalBytes)}%\r`);
+  } else {
+    line.bar(progress.bytes / progress.totalBytes, progress.file);
   }
 }
 

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { isInputError } from '../common/errors.ts';
+import { explainError } from './advice.ts';
 import { addAuditCommand } from './audit.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
@@ -8,11 +9,11 @@ import { addGridCommand } from './grid/command.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommand } from './neighbours.ts';
 import { addNextCommand } from './next.ts';
-import { flagOf } from './options.ts';
 import { addReportCommand } from './report.ts';
 import { addRunCommand } from './run.ts';
 import { addScoreCommand } from './score.ts';
 import { addServeCommand } from './serve.ts';
+import { escapeAllOutput } from './terminal.ts';
 
 const BAD_INPUT = 2;
 
@@ -33,11 +34,18 @@ addNextCommand(program);
 addImportCommand(program);
 addDatasetsCommand(program);
 
-// A reader such as `head` may close the pipe early, which is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
+let running = program;
+program.hook('preAction', (_, command) => void (running = command));
+
+escapeAllOutput();
+process.stdout.on('error', ({ code, message }: NodeJS.ErrnoException) => {
+  // A reader such as `head` may close the pipe early, which is no fault.
+  if (code === 'EPIPE') process.exit();
+  console.error(`error: Could not write to standard output (${message}).`);
+  process.exit(BAD_INPUT);
 });
+// Losing the progress and the warnings is no reason to lose the results.
+process.stderr.on('error', () => {});
 
 const args = process.argv.slice(2);
 const serves = !args.length || /^--(data|port)\b/.test(args[0]);
@@ -48,10 +56,10 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && BAD_INPUT;
   } else if (isInputError(error)) {
-    const advice = error.options.length ? ` See ${error.options.map(flagOf).join(', ')}.` : '';
-    console.error(`error: ${error.message}${advice}`);
+    console.error(`error: ${explainError(error, running)}`);
     process.exitCode = BAD_INPUT;
   } else {
-    throw error;
+    console.error(error);
+    process.exit(1);
   }
 }

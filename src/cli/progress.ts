@@ -2,6 +2,7 @@ import { mean } from '../common/arrays.ts';
 import { duration } from '../common/format.ts';
 import type { Progress } from '../experiment/run.ts';
 import { fractionDone, stageLabel } from '../reporting/wording.ts';
+import { writeRawError } from './terminal.ts';
 
 const BAR = 24;
 
@@ -24,7 +25,7 @@ export class ProgressLine {
   }
 
   clear(): void {
-    if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+    if (process.stderr.isTTY) writeRawError('\r\x1b[K');
   }
 
   private draw(text: string): void {

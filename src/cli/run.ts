@@ -1,22 +1,27 @@
 import { Option, type Command } from 'commander';
-import { resolve } from 'node:path';
 import { csvPieces } from '../common/csv.ts';
 import { InputError, messageOf } from '../common/errors.ts';
 import { duration, fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
+import type { Trading } from '../evaluation/backtest.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure } from '../evaluation/metrics.ts';
 import { identifyPrices, keyOf } from '../experiment/key.ts';
+import type { Run } from '../experiment/record.ts';
+import type { Settings } from '../experiment/settings.ts';
+import type { Market } from '../market/market.ts';
 import { provenance } from '../reporting/wording.ts';
 import { modelOf, readsSetting } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
 import { CheckpointFile } from './checkpoint.ts';
+import { earlierRunsOf } from './earlier-run.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
-import { checkWritable, printTable, writeWhole } from './output.ts';
+import { checkOutsidePrices, checkWritable, printTable, realPathOf, writeWhole } from './output.ts';
 import { ProgressLine } from './progress.ts';
 import { printMetrics } from './score.ts';
 import { settingsFrom, withSettingsOptions, type SettingsFlags } from './settings.ts';
+import { flushOutput } from './terminal.ts';
 import { threadsFrom, threadsOption } from './thread-count.ts';
 import { withThreads } from './threads.ts';
 
@@ -46,25 +51,16 @@ export function addRunCommand(program: Command): void {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const started = performance.now();
   const settings = settingsFrom(flags);
-  const { threaded, label, bars } = modelOf(settings.model);
+  const { threaded, bars } = modelOf(settings.model);
   const threads = threadsFrom(flags);
-  const outputs = [flags.predictions, flags.bundle, flags.checkpoint].filter((path) => path !== undefined);
-  for (const path of outputs) checkWritable(path, paths);
-  if (new Set(outputs.map((path) => resolve(path))).size < outputs.length)
-    throw new InputError('--predictions, --bundle and --checkpoint each need a file of their own.');
 
   const progress = new ProgressLine();
-  const { result, trading, load, checkpoint } = await withThreads(threaded ? threads : 1, async (helpers) => {
+  const { result, trading, load, checkpoint, resume } = await withThreads(threaded ? threads : 1, async (helpers) => {
     const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
     const load = (performance.now() - started) / 1000;
     const trading = tradingFrom(flags, market);
-    const checkpoint = flags.checkpoint
-      ? new CheckpointFile(flags.checkpoint, await keyOf(await identifyPrices(market, bars), settings))
-      : undefined;
-    const resume = await checkpoint?.read().catch((error) => {
-      throw new InputError(`${messageOf(error)} Delete it to start afresh, or name another file.`);
-    });
-    if (resume) console.error(`note: the run goes on from ${flags.checkpoint}.`);
+    checkOutputs(flags);
+    const { checkpoint, resume } = flags.checkpoint ? await openCheckpoint(flags.checkpoint, market, settings) : {};
     const { runExperiment } = await import('../experiment/run.ts');
     const result = await runExperiment(market, settings, {
       backend: flags.backend,
@@ -73,18 +69,50 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       resume,
       onCheckpoint: checkpoint?.write,
     });
-    return { result, trading, load, checkpoint };
+    return { result, trading, load, checkpoint, resume };
   }).finally(() => progress.clear());
 
-  const { test, training, data, backend, notes, meanSquaredDistance } = result;
-  for (const note of notes) console.error(`note: ${note}`);
-  if (flags.predictions)
-    await writeWhole(flags.predictions, csvPieces(['date', 'symbol', 'probability'], predictionRows(test)));
-  if (flags.bundle) await saveBundle(flags.bundle, result);
-  await checkpoint?.remove();
+  for (const note of result.notes) console.error(`note: ${note}`);
+  const failures: string[] = [];
+  const attempt = (write: Promise<void>) => write.catch((error) => failures.push(messageOf(error)));
+  const table = csvPieces(['date', 'symbol', 'probability'], predictionRows(result.test));
+  if (flags.predictions) await attempt(writeWhole(flags.predictions, table));
+  if (flags.bundle) await attempt(saveBundle(flags.bundle, result, { trading }));
+
+  const total = (resume?.seconds ?? 0) + (performance.now() - started) / 1000;
+  printRun(result, trading, { load, total }, flags);
+  if (failures.length) {
+    const kept = checkpoint && result.training ? [`${checkpoint.path} is kept, so the run need not train again.`] : [];
+    throw new InputError([...failures, ...kept].join(' '));
+  }
+  if (await flushOutput()) await checkpoint?.remove();
+}
+
+function checkOutputs({ predictions, bundle, checkpoint }: Flags): void {
+  const outputs = [predictions, bundle, checkpoint].filter((path) => path !== undefined);
+  for (const path of outputs) {
+    checkWritable(path);
+    checkOutsidePrices(path);
+  }
+  if (new Set(outputs.map(realPathOf)).size < outputs.length)
+    throw new InputError('--predictions, --bundle and --checkpoint each need a file of their own.');
+}
+
+async function openCheckpoint(path: string, market: Market, settings: Settings) {
+  const prices = await identifyPrices(market, modelOf(settings.model).bars);
+  const checkpoint = new CheckpointFile(path, await keyOf(prices, settings), await earlierRunsOf(prices, settings));
+  const resume = await checkpoint.read().catch((error) => {
+    throw new InputError(`${messageOf(error)} It is left as it is. Name another file, or delete it to start afresh.`);
+  });
+  if (resume) console.error(`note: the run goes on from ${path}.`);
+  return { checkpoint, resume };
+}
+
+function printRun(result: Run, trading: Trading, { load, total }: { load: number; total: number }, flags: Flags): void {
+  const { settings, test, training, data, backend, notes, meanSquaredDistance } = result;
+  const { label } = modelOf(settings.model);
   const metrics = measure(test, trading);
   const { codebook = 0, tokens = 0, embeddings = 0, context = 0, train = 0 } = result.seconds;
-  const total = (performance.now() - started) / 1000;
   const seconds = { load, tokens: codebook + tokens, embeddings, context, train, total };
 
   if (flags.json) {
@@ -98,7 +126,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       keptEpoch,
       validationLosses,
       validation: result.validation,
-      settings: result.settings,
+      settings,
       trading,
       data,
       backend,

@@ -79,9 +79,11 @@ function handler({ site, datasets, data }: Folders): RequestListener {
     if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/.test(request.headers.host ?? ''))
       return void response.writeHead(403).end();
     const [path] = request.url!.split('?');
-    if (!path.startsWith('/datasets/')) return serveSite(request, response);
-    response.setHeader('Cache-Control', 'no-store');
+    // A server may ignore Range. The notebook never sends it, and sirv fails on a malformed one.
+    delete request.headers.range;
     try {
+      if (!path.startsWith('/datasets/')) return serveSite(request, response);
+      response.setHeader('Cache-Control', 'no-store');
       const listed = [...files().values()];
       if (path === `/${SERVED_LIST}`) return void response.end(JSON.stringify(listed.map(({ file }) => file)));
       const found = listed.find(({ file }) => `/datasets/${file.name}` === decodeURIComponent(path));
@@ -89,7 +91,8 @@ function handler({ site, datasets, data }: Folders): RequestListener {
       response.writeHead(200, { 'Content-Type': 'application/octet-stream', 'Content-Length': found.file.bytes });
       pipeline(createReadStream(join(found.folder, found.file.name)), response, () => {});
     } catch (error) {
-      response.writeHead(error instanceof URIError ? 400 : 500).end();
+      if (response.headersSent) response.destroy();
+      else response.writeHead(error instanceof URIError ? 400 : 500).end();
     }
   };
 }

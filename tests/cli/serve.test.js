@@ -58,6 +58,15 @@ test('serves nothing else', async () => {
   expect(await ask('/datasets/my%20prices.csv', { host: 'elsewhere.test' })).toEqual([403, '']);
 });
 
+test('outlives malformed requests', async () => {
+  const { ask } = await serve();
+  for (const range of ['bytes=5-1', 'bytes=-5', 'bytes=a-b', 'bytes=99-', 'bytes=1e400-', 'x'])
+    expect(await ask('/', { range }), range).toEqual([200, 'the notebook']);
+  for (const path of ['/%00', '/%', '//', '*', `/${'a'.repeat(5000)}`, '/index.html/a', '/datasets/%00'])
+    expect([200, 400, 404], path).toContain((await ask(path))[0]);
+  expect(await ask('/')).toEqual([200, 'the notebook']);
+});
+
 test('names a port in use, and a folder that is not one', async () => {
   const { root, port } = await serve();
   await expect(serveNotebook({ site: root, port })).rejects.toThrow(`Cannot listen on port ${port}`);

@@ -30,6 +30,12 @@ test('follows the record to a file, with progress and credit', async () => {
   expect(events.at(-1)).toEqual({ phase: 'downloading', file: 'USA.csv', bytes: USA.length, totalBytes: USA.length });
 });
 
+test('names the client in every request', async () => {
+  const { options, requests } = await serve();
+  await downloadMarket('USA', options);
+  expect(requests.map(({ headers }) => headers['user-agent'])).toEqual(Array(3).fill(expect.stringMatching(/^craft-lab\/\d/)));
+});
+
 test.each([
   [{ 'all data.zip': zipSync({ 'data/CHN.csv': CHN, 'data/usa.csv': USA }) }, 1],
   [{ 'CHN.csv.gz': gzipSync(CHN), 'JPN.zip': zipSync({}), 'USA.zip': zipSync({ 'USA.csv': USA }) }, 2],

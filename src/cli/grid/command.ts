@@ -4,6 +4,7 @@ import { fixed, percent, sharpe } from '../../common/format.ts';
 import type { BackendChoice } from '../../compute/backend.ts';
 import { measure } from '../../evaluation/metrics.ts';
 import type { Run } from '../../experiment/record.ts';
+import { explainError } from '../advice.ts';
 import { backendOption, jsonOption, tradingFrom } from '../options.ts';
 import { printTable } from '../output.ts';
 import { CORES, threadsFrom, threadsOption } from '../thread-count.ts';
@@ -35,7 +36,7 @@ export function addGridCommand(program: Command): void {
     .argument('<file>', 'an experiment file, exported by the notebook or written by hand')
     .requiredOption('--out <folder>', 'for the results; the notebook opens it')
     .option('--data <folder>', 'where the prices are (default: beside the experiment file)')
-    .addOption(new Option('--shard <i/n>', 'do only the ith of n shares, from 1/n to n/n').argParser(parseShard))
+    .addOption(new Option('--shard <i/n>', 'do only the ith of n shards, from 1/n to n/n').argParser(parseShard))
     .option('--list', 'show what is finished and what is waiting, and run nothing')
     .addOption(backendOption())
     .addOption(threadsOption(CORES))
@@ -49,20 +50,20 @@ function parseShard(text: string): Shard {
   return { number, of };
 }
 
-async function grid(file: string, flags: Flags): Promise<void> {
+async function grid(file: string, flags: Flags, command: Command): Promise<void> {
   const threads = threadsFrom(flags, CORES);
   const jobs = await planJobs(file, flags.shard ?? { number: 1, of: 1 }, flags.data);
   const results = new Results(flags.out);
   if (!flags.list) results.create();
 
   const outcomes = new Map<Job, Outcome>(jobs.map((job) => [job, { status: 'waiting' }]));
-  const onFailure = (job: Job, error: unknown) => outcomes.set(job, { status: 'failed', error });
+  const onFailure = (job: Job, error: unknown) => outcomes.set(job, { ...outcomes.get(job), status: 'failed', error });
   for (const job of jobs) {
     try {
       const found = await results.find(job);
       if (!found) continue;
-      if (!flags.list && found.purpose === 'sweep' && job.purpose === 'run') await results.save(job, found.run);
       outcomes.set(job, { status: 'skipped', ...scoresOf(job, found.run) });
+      if (!flags.list && found.purpose === 'sweep' && job.purpose === 'run') await results.save(job, found.run);
     } catch (error) {
       onFailure(job, error);
     }
@@ -77,7 +78,7 @@ async function grid(file: string, flags: Flags): Promise<void> {
 
   report(outcomes, results, flags);
   const failures = [...outcomes].filter(([, { status }]) => status === 'failed');
-  for (const [{ label }, { error }] of failures) console.error(`error: ${label}: ${messageOf(error)}`);
+  for (const [{ label }, { error }] of failures) console.error(`error: ${label}: ${explainError(error, command)}`);
   if (failures.length) process.exitCode = failures.every(([, { error }]) => isInputError(error)) ? 2 : 1;
 }
 

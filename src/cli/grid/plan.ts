@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import { InputError } from '../../common/errors.ts';
 import { readGrid, type GridMarket, type GridRun } from '../../experiment/grid.ts';
 import { identifyPrices, keyOf } from '../../experiment/key.ts';
+import type { PricesId } from '../../experiment/record.ts';
 import { describeSettings } from '../../reporting/wording.ts';
 import type { Market } from '../../market/market.ts';
 import { simulateMarket } from '../../market/simulate.ts';
@@ -14,6 +15,7 @@ export interface Job extends Omit<GridRun, 'market'> {
   key: string;
   label: string;
   market: Market;
+  prices: PricesId;
   hash: string;
   /** The market is one of the paper's own files, whole, as `datasets` wrote it. */
   published: boolean;
@@ -25,19 +27,21 @@ export interface Shard {
   of: number;
 }
 
-/** Runs are dealt to the shards in turn, so each gets its share of the slow models. */
+/** The shards take the runs in turn, so each gets its share of the slow models. */
 export async function planJobs(file: string, { number, of }: Shard, folder = dirname(file)): Promise<Job[]> {
   const runs = readGrid(await (await openFile(file)).text(), file).filter((_, index) => index % of === number - 1);
   const jobs = new Map<string, Job>();
-  for (const text of new Set(runs.map(({ market }) => JSON.stringify(market)))) {
-    const onMarket = runs.filter(({ market }) => JSON.stringify(market) === text);
+  const byMarket = new Map<GridMarket, GridRun[]>(runs.map(({ market }) => [market, []]));
+  for (const run of runs) byMarket.get(run.market)!.push(run);
+  for (const [source, onMarket] of byMarket) {
     const bars = onMarket.some(({ settings }) => modelOf(settings.model).bars);
-    const { market, prices, published } = await open(onMarket[0].market, folder, bars);
+    const { market, prices, published } = await open(source, folder, bars);
     const { hash } = prices;
     for (const { settings, purpose } of onMarket) {
       const key = await keyOf(prices, settings);
       const label = `${market.name}: ${describeSettings(settings)}`;
-      if (jobs.get(key)?.purpose !== 'run') jobs.set(key, { key, label, market, hash, published, settings, purpose });
+      if (jobs.get(key)?.purpose !== 'run')
+        jobs.set(key, { key, label, market, prices, hash, published, settings, purpose });
     }
   }
   return [...jobs.values()];

@@ -1,9 +1,10 @@
 // Works through the jobs that have no result yet. One that fails costs the others nothing.
 import { range, sum } from '../../common/arrays.ts';
-import { messageOf } from '../../common/errors.ts';
+import { hasCode, messageOf } from '../../common/errors.ts';
 import type { BackendChoice } from '../../compute/backend.ts';
 import type { Run } from '../../experiment/record.ts';
 import type { Progress } from '../../experiment/run.ts';
+import type { CheckpointFile } from '../checkpoint.ts';
 import { tidyIfInterrupted } from '../interrupt.ts';
 import { ProgressLine } from '../progress.ts';
 import { WorkerSlot } from './worker-slot.ts';
@@ -36,8 +37,18 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
   };
 
   async function attempt(job: Job, slot: WorkerSlot): Promise<void> {
-    const checkpoint = results.checkpointOf(job);
-    const resume = await checkpoint.read().catch((error) => void say(`warning: ${messageOf(error)} Starting afresh.`));
+    // Another command on this folder may have finished it since this one began.
+    const finished = await results.read(job);
+    if (finished) {
+      options.onRun(job, finished.run);
+      return results.save(job, finished.run);
+    }
+    let checkpoint: CheckpointFile | undefined = results.checkpointOf(job);
+    const resume = await checkpoint.read().catch((error) => {
+      if (hasCode(error, 'newer-format')) checkpoint = undefined;
+      const outcome = checkpoint ? 'Starting afresh.' : 'It is left as it is, and the run starts afresh without one.';
+      return void say(`warning: ${messageOf(error)} ${outcome}`);
+    });
     if (resume) say(`${job.label} goes on from its checkpoint.`);
     const onProgress = (progress: Progress) => {
       if (!('losses' in progress) || !underWay.has(job)) return;
@@ -45,9 +56,10 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
       draw();
     };
     const work = { settings: job.settings, backend, threads, resume };
-    const run = await slot.run(job.market, work, onProgress, checkpoint.write);
-    await results.save(job, run);
+    const run = await slot.run(job.market, work, onProgress, async (state) => checkpoint?.write(state));
     options.onRun(job, run);
+    await results.save(job, run);
+    await checkpoint?.remove();
   }
 
   const waiting = jobs.values();
@@ -64,14 +76,14 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
     await slot.close();
   }
 
-  const farewell = () => {
+  const sayStopped = () => {
     line.clear();
     console.error(`Stopped after ${ended} of ${jobs.length} runs. The same command goes on from the last checkpoints.`);
   };
   draw();
   const drainAll = () => Promise.all(slots.map(drain));
   // A GPU's runs occupy the main thread, where a listener for signals would have to wait its turn.
-  await (backend === 'webgpu' ? drainAll() : tidyIfInterrupted(farewell, drainAll));
+  await (backend === 'webgpu' ? drainAll() : tidyIfInterrupted(sayStopped, drainAll));
   line.clear();
 }
 

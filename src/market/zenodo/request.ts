@@ -1,3 +1,4 @@
+import { version } from '../../../package.json';
 import { messageOf } from '../../common/errors.ts';
 import { chunksOf, collect, type Bytes } from '../read/bytes.ts';
 
@@ -22,10 +23,15 @@ export class Failure extends Error {
   }
 }
 
+/** Zenodo has refused generic clients. A browser names itself, and this header would cost it a CORS preflight. */
+const IDENTITY: Record<string, string> = globalThis.process?.versions?.node
+  ? { 'User-Agent': `craft-lab/${version}` }
+  : {};
+
 const ATTEMPTS = 4;
 const SECONDS = { retry: 2, rateLimit: 60, longestRateLimit: 300, silence: 60 };
 
-/** Tries again after faults that pass, waiting longer each time. */
+/** Tries again after temporary faults, waiting longer each time. */
 export async function withRetries<T>(attempt: () => Promise<T>, options: RequestOptions): Promise<T> {
   for (let tries = 1; ; tries++) {
     try {
@@ -40,16 +46,16 @@ export async function withRetries<T>(attempt: () => Promise<T>, options: Request
   }
 }
 
-/** A response's whole body. `onBytes` hears the running total, and may throw to stop. */
+/** A response's whole body. `onBytes` is given the running total, and may throw to stop. */
 export async function fetchBytes(
   url: string,
-  headers: HeadersInit,
+  headers: Record<string, string>,
   { signal, msPerSecond = 1000 }: RequestOptions,
   onBytes?: (bytes: number) => void,
 ): Promise<Bytes> {
   const silence = new AbortController();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const heard = () => {
+  const restartTimer = () => {
     clearTimeout(timer);
     timer = setTimeout(() => silence.abort(), SECONDS.silence * msPerSecond);
   };
@@ -57,16 +63,16 @@ export async function fetchBytes(
   async function* body(stream: ReadableStream<Bytes>) {
     let bytes = 0;
     for await (const chunk of chunksOf(stream)) {
-      heard();
+      restartTimer();
       bytes += chunk.length;
       onBytes?.(bytes);
       yield chunk;
     }
   }
   try {
-    heard();
+    restartTimer();
     const either = AbortSignal.any(signal ? [signal, silence.signal] : [silence.signal]);
-    response = await fetch(url, { headers, credentials: 'omit', signal: either });
+    response = await fetch(url, { headers: { ...IDENTITY, ...headers }, credentials: 'omit', signal: either });
     if (!response.ok) throw refusal(response);
     return await collect(body(response.body ?? new Blob().stream()));
   } catch (error) {
