@@ -16,11 +16,13 @@ const DAY_MS = 86_400_000;
 /** Left-aligned columns. */
 export function printTable(rows: string[][]): void {
   const cells = rows.map((row) => row.map(printable));
-  const width = (column: number) => Math.max(...cells.map((row) => (column + 1 < row.length ? row[column].length : 0)));
+  const widths: number[] = [];
+  for (const row of cells)
+    row.slice(0, -1).forEach((cell, column) => (widths[column] = Math.max(widths[column] ?? 0, cell.length)));
   for (const row of cells)
     console.log(
       row
-        .map((cell, column) => cell.padEnd(width(column)))
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
         .join('  ')
         .trimEnd(),
     );

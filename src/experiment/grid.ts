@@ -143,6 +143,7 @@ export function readGrid(json: string, name: string): GridRun[] {
     }
     return distinctRuns(products);
   } catch (error) {
+    if (error instanceof RangeError) throw new InputError(`${name}: Its lists are nested too deeply.`, 'over-limit');
     const message = `${name}${error instanceof SyntaxError ? ' is not valid JSON' : ''}: ${messageOf(error)}`;
     throw isInputError(error) ? new InputError(message, error.code, error.options) : new InputError(message);
   }
@@ -171,7 +172,15 @@ function productOf({ markets, regimes, models, seeds, settings = {}, purpose = '
 }
 
 function distinctRuns(products: ReturnType<typeof productOf>[]): GridRun[] {
-  const numbered = new Map<string, { market: GridMarket; hash: string }>();
+  // Each market is written out once, however many parts share it, and its number stands in for the hash of its prices.
+  const byText = new Map<string, { market: GridMarket; hash: string }>();
+  const numbered = new Map(
+    [...new Set(products.map(({ markets }) => markets))].flat().map((market) => {
+      const text = JSON.stringify(market);
+      if (!byText.has(text)) byText.set(text, { market, hash: `${byText.size}` });
+      return [market, byText.get(text)!];
+    }),
+  );
   const runs = new Map<string, GridRun>();
   for (const { markets, purpose, regimes, lists } of products) {
     const choices = lists
@@ -181,9 +190,7 @@ function distinctRuns(products: ReturnType<typeof productOf>[]): GridRun[] {
       )
       .map((chosen) => essential(parseSettings(chosen)));
     for (const given of markets) {
-      const text = JSON.stringify(given);
-      if (!numbered.has(text)) numbered.set(text, { market: given, hash: `${numbered.size}` });
-      const { market, hash } = numbered.get(text)!;
+      const { market, hash } = numbered.get(given)!;
       for (const settings of choices) {
         const identity = identityOf({ hash }, settings);
         if (runs.get(identity)?.purpose !== 'run') runs.set(identity, { market, settings, purpose });

@@ -48,6 +48,11 @@ test.each([
   expect(() => read(fields)).toThrow(new RegExp(`^mine\\.json: .*${cause.source}`));
 });
 
+test('deep nesting is refused', () => {
+  const json = `{"version": 1, "markets": "a.csv", "seeds": ${'['.repeat(1e5)}${']'.repeat(1e5)}}`;
+  expect(() => readGrid(json, 'mine.json')).toThrow(/^mine\.json: .*(nested too deeply|must be a whole number)/);
+});
+
 test('any list of runs survives its export', () => {
   const run = fc.record({
     purpose: fc.constant('sweep'),

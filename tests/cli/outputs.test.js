@@ -28,9 +28,18 @@ describe('no output replaces an input', () => {
 
   test('by any path or link, nor joins a folder of prices', async () => {
     await loadMarket([folder], { sectors });
-    for (const path of [inner, sectors, ...['soft.csv', 'hard.csv', 'linked/prices.csv'].map((name) => join(other, name))])
+    for (const path of [
+      inner,
+      sectors,
+      ...['soft.csv', 'hard.csv', 'linked/prices.csv'].map((name) => join(other, name)),
+    ])
       expect(() => checkWritable(path), path).toThrow(/one of the files being read/);
-    for (const path of [join(folder, 'new.csv'), join(folder, 'not/made/yet'), join(other, 'linked/new.csv'), join(other, 'linked')])
+    for (const path of [
+      join(folder, 'new.csv'),
+      join(folder, 'not/made/yet'),
+      join(other, 'linked/new.csv'),
+      join(other, 'linked'),
+    ])
       expect(() => checkOutsidePrices(path), path).toThrow(/a folder of prices/);
     for (const path of [join(folder, '.state'), join(folder, '.results/a.craft'), join(other, 'new.csv')])
       expect(() => checkOutsidePrices(path), path).not.toThrow();
@@ -40,7 +49,10 @@ describe('no output replaces an input', () => {
     const before = fs.readFileSync(inner);
     await expectRefusal(['run', folder, ...momentum, '--predictions', inner], /one of the files being read/);
     await expectRefusal(['run', folder, ...momentum, '--bundle', join(folder, 'a.craft')], /a folder of prices/);
-    await expectRefusal(['grid', writeExperiment({ markets: folder }), '--out', join(folder, 'out')], /a folder of prices/);
+    await expectRefusal(
+      ['grid', writeExperiment({ markets: folder }), '--out', join(folder, 'out')],
+      /a folder of prices/,
+    );
     await loadMarket([prices], {});
     await expect(saveBundle(prices, { settings: { ...QUICK, model: 'momentum' } })).rejects.toThrow(/being read/);
     expect([fs.readdirSync(folder), fs.readFileSync(inner)]).toEqual([['prices.csv'], before]);
@@ -61,7 +73,10 @@ describe.runIf(process.platform === 'linux')('a full device', () => {
     const [bundle, checkpoint] = ['a.craft', 'state'].map((name) => join(tempFolder(), name));
     const args = ['run', prices, ...quick({ gate: 0.525, bundle, checkpoint })];
     const { code, stdout, stderr } = await cli(...args, '--predictions', '/dev/full', '--json');
-    expect([code, stderr]).toEqual([2, expect.stringMatching(/error: Could not write \/dev\/full .*state is kept.*\n$/)]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(/error: Could not write \/dev\/full .*state is kept.*\n$/),
+    ]);
     expect((await bundleAt(bundle)).trading.gate).toBe(0.525);
 
     const file = new CheckpointFile(checkpoint, await keyOfRun((await bundleAt(bundle)).run));
@@ -76,7 +91,10 @@ describe.runIf(process.platform === 'linux')('a full device', () => {
     const stdio = ['ignore', fs.openSync('/dev/full', 'w'), 'pipe'];
     const { status, stderr } = spawnSync(process.execPath, [BIN, ...args], { stdio, encoding: 'utf8' });
     fs.closeSync(stdio[1]);
-    expect([status, stderr]).toEqual([2, expect.stringMatching(/error: Could not write to standard output \(ENOSPC.*\n$/)]);
+    expect([status, stderr]).toEqual([
+      2,
+      expect.stringMatching(/error: Could not write to standard output \(ENOSPC.*\n$/),
+    ]);
   });
 });
 
@@ -96,7 +114,12 @@ test('control characters reach neither the terminal nor LaTeX', async () => {
   const name = 'a\x1b[2J\x07\x9b\r\u202e';
   const market = smallMarket();
   const path = writePrices({ ...market, symbols: market.symbols.with(0, 'A\x1b[31m\x9b') }, `${name}.csv`);
-  const runs = await Promise.all([cli('run', path, ...momentum, '--json'), cli('import', path), cli('import', name), cli(name)]);
+  const runs = await Promise.all([
+    cli('run', path, ...momentum, '--json'),
+    cli('import', path),
+    cli('import', name),
+    cli(name),
+  ]);
   expect(runs.map(({ code }) => code)).toEqual([0, 0, 2, 2]);
   for (const text of [...runs.flatMap(({ stdout, stderr }) => [stdout, stderr]), escapeLatex(name)])
     expect(text.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]/u);

@@ -27,7 +27,8 @@ test('grid skips and resumes what is unchanged, and explains and keeps the rest'
   const { runs } = JSON.parse(stdout);
   expect([code, ...runs.map(({ status }) => status)]).toEqual([0, 'skipped', 'done', 'done', 'done']);
   expect(stderr.match(/^\w+(?=: .*goes on from its checkpoint)/gm)).toEqual(['clean']);
-  for (const name of Object.values(TYPO)) expect(stderr).toMatch(new RegExp(`${name} is left as it is.*earlier method`));
+  for (const name of Object.values(TYPO))
+    expect(stderr).toMatch(new RegExp(`${name} is left as it is.*earlier method`));
   for (const name of [CLEAN.bundle, ...Object.values(TYPO)]) expectUnchanged(out, name);
   expect(existsSync(join(out, CLEAN.checkpoint))).toBe(false);
 });

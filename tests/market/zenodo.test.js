@@ -33,7 +33,9 @@ test('follows the record to a file, with progress and credit', async () => {
 test('names the client in every request', async () => {
   const { options, requests } = await serve();
   await downloadMarket('USA', options);
-  expect(requests.map(({ headers }) => headers['user-agent'])).toEqual(Array(3).fill(expect.stringMatching(/^craft-lab\/\d/)));
+  expect(requests.map(({ headers }) => headers['user-agent'])).toEqual(
+    Array(3).fill(expect.stringMatching(/^craft-lab\/\d/)),
+  );
 });
 
 test.each([
