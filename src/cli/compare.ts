@@ -11,6 +11,7 @@ import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
 import { compareRuns, type ComparedRun, type Scenario } from '../analysis/compare/table.ts';
 import { parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
 import { standingsTable, testsTable } from '../reporting/comparison-tables.ts';
+import { pairSentence } from '../reporting/pair-sentence.ts';
 import { splitsNote } from '../reporting/scores.ts';
 import { tableToText } from '../reporting/table.ts';
 import { verdictOf } from '../reporting/verdict.ts';
@@ -92,7 +93,9 @@ function plain({ rows, ...scenario }: Scenario, pair?: PairResult) {
     seeds: row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined })),
     intervals: intervalsOf(row),
   });
-  const tested = pair ? { ...pair, setting: undefined, a: pair.a.key, b: pair.b.key } : null;
+  const tested = pair
+    ? { ...pair, scenario: undefined, a: pair.a.key, b: pair.b.key, sentence: pairSentence(summarisePair(pair)) }
+    : null;
   return { ...scenario, rows: rows.map(plainRow), pair: tested, suspectedSplits: splitsIn({ ...scenario, rows }) };
 }
 
@@ -113,7 +116,9 @@ function printPair(result: PairResult): void {
   const pair = summarisePair(result);
   console.log(`\n${pair.a} against ${pair.b}, the most accurate competitor, on ${whole(pair.stockDays)} stock-days:\n`);
   printTable(tableToText(testsTable(pair)));
-  console.log(`\nDeflated Sharpe ratio: ${fixed(pair.deflatedSharpe?.dsr, 3)}.\n${pair.sentence}\n${SEEDS_IN_TESTS}`);
+  console.log(
+    `\nDeflated Sharpe ratio: ${fixed(pair.deflatedSharpe?.dsr, 3)}.\n${pairSentence(pair)}\n${SEEDS_IN_TESTS}`,
+  );
 }
 
 /** Each suspected split that any row booked, once. */

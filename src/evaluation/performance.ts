@@ -1,8 +1,6 @@
 // Measures of a series of daily returns. The risk-free rate is 0.
 import { mean, sampleDeviation } from '../common/arrays.ts';
 
-export const DAYS_A_YEAR = 252;
-
 /** Null for constant returns, whose deviation is nothing but rounding. */
 export function dailySharpe(returns: number[]): number | null {
   const [centre, deviation] = [mean(returns), sampleDeviation(returns)];

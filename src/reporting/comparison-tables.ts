@@ -5,8 +5,6 @@ import type { PairSummary, RowDetail, RowSummary } from '../analysis/compare/sum
 import { SCORE_COLUMNS, scoreCells, withoutTrades } from './scores.ts';
 import type { TableData } from './table.ts';
 
-export { headingOf } from './scores.ts';
-
 export const hasTraded = ({ seeds }: RowSummary) => seeds.some(({ daysTraded }) => daysTraded);
 
 /** The mean with its deviation over seeds, and the interval in brackets. Either may be empty. */
@@ -95,8 +93,8 @@ export function acrossTable(pairs: PairSummary[]): TableData {
       { name: 'Lead in ACC', format: (value) => fixed(value, 3) },
       ...TEST_NAMES.map((name) => ({ name: SHORT[name], format: showP })),
     ],
-    rows: pairs.map(({ setting, a, b, accuracies, tests }) => [
-      setting.label,
+    rows: pairs.map(({ scenario, a, b, accuracies, tests }) => [
+      scenario.label,
       `${a} against ${b}`,
       accuracies && accuracies[0] - accuracies[1],
       ...TEST_NAMES.map((name) => tests[name]?.holm ?? null),

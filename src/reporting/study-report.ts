@@ -26,7 +26,7 @@ const digits = (name: string, count: number) => ({ name, format: (value: number 
 
 /** `prices` are those at hand, which tell whether an earlier method's runs would come out otherwise today. */
 export function studyReport({ runs, sweeps, markets }: StudyResults, prices: PricesId[] = []): string {
-  const scenarios = compareRuns(runs);
+  const scenarios = compareRuns(runs, [], paperTrading, prices);
   const pairs = testPairs(craftAgainstStrongest(scenarios)).map(summarisePair);
   const claims = Object.keys(markets ?? {}).length ? judgeClaims({ runs, sweeps, markets }) : [];
   const section = (title: string, table: TableData, ...notes: string[]) =>
@@ -42,7 +42,7 @@ export function studyReport({ runs, sweeps, markets }: StudyResults, prices: Pri
     ...section(
       'CRAFT against the most accurate competitor',
       acrossTable(pairs),
-      `Each p is adjusted by Holm's method across these ${pairs.length} scenarios. ${SEEDS_IN_TESTS}`,
+      `Each p is adjusted by Holm's method across these ${pairs.length} scenarios, with any of an earlier method taken separately. ${SEEDS_IN_TESTS}`,
     ),
     ...section("The paper's claims", claimsTable(claims), 'Only the second column is from the paper.'),
     ...(claims.length
@@ -96,9 +96,9 @@ function glanceTable(scenarios: Scenario[]): TableData {
       const alwaysUp = rows.find(({ role }) => role === 'reference')!.figures.acc.mean!;
       return rows
         .filter(({ model }) => model === 'craft')
-        .map(({ variant, seeds, figures: { acc, mcc } }) => [
+        .map(({ variant, method, seeds, figures: { acc, mcc } }) => [
           label,
-          variant,
+          method === 'earlier' ? `${variant}, earlier method` : variant,
           seeds.length,
           acc.mean,
           alwaysUp,

@@ -1,52 +1,52 @@
 // The worker that scores runs, tests them and judges the claims. It keeps a copy of each run, and with it the
-// bootstraps that it has made, so the page sends a run once and then names it by number.
-import { simulateFalseAlarms } from '../evaluation/false-alarms.ts';
+// bootstraps that it has made, so the page sends a run once and then refers to it by a number.
 import { auditableDates } from '../analysis/audit.ts';
-import type { ClaimRun, MarketKey } from '../analysis/claims/evidence.ts';
+import type { ClaimRun } from '../analysis/claims/context.ts';
 import { findFacts } from '../analysis/claims/facts.ts';
+import type { MarketKey } from '../analysis/claims/paper.ts';
 import type { Upload } from '../analysis/compare/table.ts';
-import { forecastFromRows } from '../experiment/score.ts';
+import type { Dated } from '../evaluation/dating.ts';
+import { simulateFalseAlarms } from '../evaluation/false-alarms.ts';
 import { MarketCache, type MarketSource } from '../experiment/market-source.ts';
+import { forecastFromRows } from '../experiment/score.ts';
 import type { Market } from '../market/market.ts';
-import { readPredictionRows, type InputFile } from '../market/read/index.ts';
-import { rule, type Docket } from './claims.ts';
-import { compare, type Question } from './comparison.ts';
+import { readPredictionRows, type InputFile, type ReadOptions } from '../market/read/index.ts';
+import { judge, type ClaimsRequest } from './claims.ts';
+import { compare, type ComparisonRequest } from './comparison.ts';
 
-/** The numbers of what a question is about, oldest first. */
-export type Exhibits = Record<'runs' | 'sweeps' | 'uploads', number[]>;
+/** The numbers of the runs and uploads that a request is about. */
+export type InputIds = Record<'runs' | 'sweeps' | 'uploads', number[]>;
 
 export class Analyst {
   private readonly kept = new Map<number, ClaimRun | Upload>();
   readonly falseAlarms = simulateFalseAlarms;
   readonly auditableDates = auditableDates;
 
-  keep(number: number, exhibit: ClaimRun | Upload): void {
-    this.kept.set(number, exhibit);
+  keep(id: number, input: ClaimRun | Upload): void {
+    this.kept.set(id, input);
   }
 
-  forget(numbers: number[]): void {
-    for (const number of numbers) this.kept.delete(number);
+  forget(ids: number[]): void {
+    for (const id of ids) this.kept.delete(id);
   }
 
-  compare(question: Question, { runs, sweeps, uploads }: Exhibits) {
-    return compare(question, this.find<ClaimRun>(runs), this.find<ClaimRun>(sweeps), this.find<Upload>(uploads));
+  compare(request: ComparisonRequest, { runs, sweeps, uploads }: InputIds) {
+    return compare(request, this.find<ClaimRun>(runs), this.find<ClaimRun>(sweeps), this.find<Upload>(uploads));
   }
 
-  judge(docket: Docket, { runs, sweeps }: Exhibits) {
-    return rule(docket, this.find<ClaimRun>(runs), this.find<ClaimRun>(sweeps));
+  judge(request: ClaimsRequest, { runs, sweeps }: InputIds) {
+    return judge(request, this.find<ClaimRun>(runs), this.find<ClaimRun>(sweeps));
   }
 
   async facts(key: MarketKey, source: MarketSource) {
-    const { market, hash, cleaned } = await new MarketCache().open(source);
-    const { name, dates, symbols } = market;
-    return { described: { hash, cleaned, name, dates, symbols }, findings: await findFacts(key, market) };
+    return findFacts(key, (await new MarketCache().open(source)).market);
   }
 
-  async readPredictions(file: InputFile, market: Market, warmUp: number) {
-    return forecastFromRows(market, await readPredictionRows(file), warmUp);
+  async readPredictions(file: InputFile, options: ReadOptions, market: Market, warmUp: number, dated: Dated) {
+    return forecastFromRows(market, await readPredictionRows(file, options), warmUp, dated);
   }
 
-  private find<Exhibit>(numbers: number[]): Exhibit[] {
-    return numbers.map((number) => this.kept.get(number) as Exhibit);
+  private find<Input>(ids: number[]): Input[] {
+    return ids.map((id) => this.kept.get(id) as Input);
   }
 }

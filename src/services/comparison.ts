@@ -1,77 +1,86 @@
-// The Compare section's sums, which run in a worker.
+// What the Compare section computes, in a worker.
+import { pairsOf, testPairs } from '../analysis/compare/pairs.ts';
+import { describePeriod, periodInMethod, periodKey } from '../analysis/compare/periods.ts';
+import { detailScenario, summarisePair, summariseScenario } from '../analysis/compare/summary.ts';
+import { compareRuns, scenarioKey, type ComparedRun, type Upload } from '../analysis/compare/table.ts';
 import { range } from '../common/arrays.ts';
 import { messageOf } from '../common/errors.ts';
 import type { Trading } from '../evaluation/backtest.ts';
-import { pairsOf, testPairs } from '../analysis/compare/pairs.ts';
-import { detailScenario, summarisePair, summariseSetting } from '../analysis/compare/summary.ts';
-import { compareRuns, describePeriod, type ComparedRun, type Upload } from '../analysis/compare/table.ts';
 import { identitiesOf, identityOf } from '../experiment/key.ts';
 import { essential, type Settings } from '../experiment/settings.ts';
-import { periodOf, type Period } from '../market/split.ts';
+import type { Period } from '../market/split.ts';
 import { modelOf, type ModelName } from '../models/catalogue.ts';
-import { wantedOn, type Prices, type Wanted } from './wanted.ts';
+import { missingRun, type MissingRun, type Prices } from './missing-run.ts';
 
-/** One market in one period. */
-export interface Ground {
-  prices: Prices;
-  period: Period;
-  trading: Trading;
-}
-
-export interface Question {
-  grounds: Ground[];
+export interface ComparisonRequest {
+  /** Each ticked market in each ticked period. */
+  ticked: { prices: Prices; period: Period; trading: Trading }[];
   models: ModelName[];
   seeds: number;
   settings: Settings;
-  /** The keys of the setting to detail, and of the two rows to test. */
+  /** The keys of the scenario to detail, and of the two rows to test. */
   shown?: string;
   a?: string;
   b?: string;
 }
 
-export function compare(question: Question, runs: ComparedRun[], sweeps: ComparedRun[], uploads: Upload[]) {
-  const { grounds, shown, a, b } = question;
-  const placeOf = (hash: string, period: Period) => JSON.stringify([hash, periodOf(period)]);
-  const chosen = grounds.flatMap(({ prices, period }) =>
-    runs.filter(({ data, settings }) => placeOf(data.hash, settings) === placeOf(prices.hash, period)),
-  );
-  const settings = compareRuns(
+export function compare(request: ComparisonRequest, runs: ComparedRun[], sweeps: ComparedRun[], uploads: Upload[]) {
+  const { ticked, shown } = request;
+  const chosen = ticked.flatMap(({ prices, period }) => {
+    const found = runs.filter((run) => isMadeOn(run, prices, period));
+    const isCurrent = ({ data, settings }: ComparedRun) => scenarioKey(data, settings) === scenarioKey(prices, period);
+    return [...found.filter(isCurrent), ...found.filter((run) => !isCurrent(run))];
+  });
+  const scenarios = compareRuns(
     chosen,
     uploads,
-    ({ hash }) => grounds.find(({ prices }) => prices.hash === hash)!.trading,
+    ({ hash }) => ticked.find(({ prices }) => prices.hash === hash)!.trading,
+    ticked.map(({ prices }) => prices),
   );
-  for (const setting of settings.filter((each) =>
-    settings.some((other) => other !== each && other.label === each.label),
-  ))
-    setting.label += ` (${setting.data.hash.slice(0, 6)})`;
-  const detailed = settings.find(({ key }) => key === shown) ?? settings.at(0);
-  const present = (key?: string) =>
-    settings.some(({ rows }) => rows.some((row) => row.key === key)) ? key : undefined;
+  const detailed = scenarios.find(({ key }) => key === shown) ?? scenarios.at(0);
+
+  const keys = new Set(scenarios.flatMap(({ rows }) => rows.map(({ key }) => key)));
+  // Release 0.1.0's links number the uploads from the oldest, and give a row's key without its method.
+  const aliases = new Map(uploads.map(({ hash }, index) => [`upload ${index}`, `upload ${hash}`]));
+  const [a, b] = [request.a, request.b].map(
+    (key) => key && ([key, aliases.get(key), `${key}|method 1`].find((each) => keys.has(each!)) ?? key),
+  );
   return {
-    ...findMissing(question, runs, sweeps),
-    settings: settings.map(summariseSetting),
+    ...findMissing(request, runs, sweeps),
+    scenarios: scenarios.map(summariseScenario),
     shown: detailed && detailScenario(detailed),
-    pairs: testPairs(pairsOf(settings, present(a), present(b))).map(summarisePair),
+    pairs: testPairs(pairsOf(scenarios, a, b)).map(summarisePair),
+    a,
+    b,
+    notHere: { scenario: !!shown && shown !== detailed?.key, row: [a, b].some((key) => key && !keys.has(key)) },
   };
 }
 
-/** Seed by seed, so that every row appears before any has a spread. What a sweep has run takes no work. */
-function findMissing({ grounds, models, seeds, settings: base }: Question, runs: ComparedRun[], sweeps: ComparedRun[]) {
+/** On these closes and, for a model that reads them, these bars; in this period as the run's method defined it. */
+function isMadeOn({ data, settings, method }: ComparedRun, prices: Prices, period: Period): boolean {
+  return (
+    data.hash === prices.hash &&
+    (!modelOf(settings.model).bars || data.barsHash === prices.barsHash) &&
+    [period, periodInMethod(period, method)].some((each) => periodKey(each) === periodKey(settings))
+  );
+}
+
+/** Seed by seed, so that every row appears before any has a spread. */
+function findMissing(request: ComparisonRequest, runs: ComparedRun[], sweeps: ComparedRun[]) {
+  const { ticked, models, seeds, settings: base } = request;
   const [done, swept] = [runs, sweeps].map((some) => new Set(some.map((run) => identitiesOf(run).own)));
-  const [wanted, obstacles]: [Wanted[], Set<string>] = [[], new Set()];
+  const [missing, obstacles]: [MissingRun[], Set<string>] = [[], new Set()];
   for (const offset of range(0, seeds)) {
-    for (const { prices, period } of grounds) {
+    for (const { prices, period } of ticked) {
       try {
         for (const model of models.filter((name) => !offset || modelOf(name).seeded)) {
           const settings = essential({ ...base, ...period, model, seed: base.seed + offset });
-          const identity = identityOf(prices, settings);
-          if (!done.has(identity))
-            wanted.push({ ...wantedOn(prices, settings), ...(swept.has(identity) && { work: 0 }) });
+          if (!done.has(identityOf(prices, settings))) missing.push(missingRun(prices, settings, 'run', swept));
         }
       } catch (error) {
         obstacles.add(`${prices.name}, ${describePeriod(period)} is left out. ${messageOf(error)}`);
       }
     }
   }
-  return { wanted, obstacles: [...obstacles] };
+  return { missing, obstacles: [...obstacles] };
 }

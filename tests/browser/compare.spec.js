@@ -73,7 +73,7 @@ test('several markets are tested together, and a regime that does not fit is lef
   await section.getByLabel('Test', { exact: true }).selectOption({ label: 'Momentum' });
   await expect(section.locator('[data-sentence]')).toContainText('allowing for 2 comparisons');
   await expect(page.locator('#pairs-across tbody tr')).toHaveCount(2);
-  await section.getByLabel('Setting on show').selectOption({ index: 1 });
+  await section.getByLabel('Scenario on show').selectOption({ index: 1 });
   await expect(figure(page, 'Every model on CHN')).toContainText('long-only');
 });
 
@@ -115,6 +115,49 @@ test('uploaded predictions join the table, survive a reload, and their names sta
 
   await button(section.getByRole('list', { name: 'Your predictions' }), 'Remove').click();
   await expect(rowOf(page, MARKUP)).toHaveCount(0);
+});
+
+test('an upload keeps its place in a pair when it is added again, and can be dated the other way', async ({ page }) => {
+  const { dates, symbols, closes } = smallMarket();
+  const fileOf = (name, probabilityOf) => {
+    const lines = dates.flatMap((date, day) =>
+      date < QUICK.testFrom
+        ? []
+        : symbols.map((symbol, i) => `${date},${symbol},${probabilityOf(day * symbols.length + i)}`),
+    );
+    return { name, mimeType: 'text/csv', buffer: Buffer.from(['date,symbol,probability', ...lines].join('\n')) };
+  };
+  const first = fileOf('first.csv', (cell) => (cell % 3 ? 0.7 : 0.2));
+  const second = fileOf('second.csv', (cell) => (closes[cell] > closes[cell - symbols.length] ? 0.7 : 0.3));
+  const section = page.locator('#compare');
+  const [input, listed] = [
+    section.getByLabel('Add your own predictions…'),
+    section.getByRole('list', { name: 'Your predictions' }),
+  ];
+  await open(page, { at: 'compare', compareA: 'upload 0', compareB: 'always-up' });
+  await expect(section.getByText('an upload that is not here')).toBeVisible();
+  await input.setInputFiles(first);
+  await expect(figure(page, 'Tests of first.csv against Always up')).toBeVisible();
+  await input.setInputFiles(second);
+  await expect(section.getByText(/second.csv: These predictions are implausibly right/)).toBeVisible();
+  await input.setInputFiles({ ...first, name: 'renamed.csv' });
+  await expect(figure(page, 'Tests of renamed.csv against Always up')).toBeVisible();
+
+  await input.setInputFiles(second);
+  await button(section, 'Read it again, dated the other way').click();
+  await expect(section.getByLabel('Predictions are dated by')).toHaveValue('signal');
+  await expect(listed.getByRole('listitem')).toHaveText([
+    /renamed.csv/,
+    new RegExp(`second.csv.* from ${dates.filter((date) => date >= QUICK.testFrom)[1]}`),
+  ]);
+});
+
+test("MASTER's run is found again, on a simulated market too", async ({ page }) => {
+  for (const data of ['site:small.csv', 'simulated']) {
+    await open(page, { at: 'compare', compareModels: ['master'], backend: 'wasm', data, epochs: 1 });
+    await runMissing(page.locator('#compare'), 1);
+    await expect(rowOf(page, 'MASTER')).toBeVisible();
+  }
 });
 
 test("a sweep's run stays out of the table until it is asked for, and is then not run again", async ({ page }) => {

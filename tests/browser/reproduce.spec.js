@@ -2,7 +2,7 @@ import { fixed } from '../../src/common/format.ts';
 import { simulateMarket } from '../../src/market/simulate.ts';
 import { cliJson, flagsOf, writePrices } from '../support/cli.js';
 import { cutMarket, QUICK } from '../support/markets.js';
-import { button, expect, open, SERVED, test } from './site.js';
+import { button, expect, figure, open, SERVED, test } from './site.js';
 
 const claim = (page, id) => page.locator(`[data-claim="${id}"]`);
 const listing = (page, files) => page.route('**/datasets/index.json', (route) => route.fulfill({ json: files }));
@@ -16,7 +16,7 @@ test("a claim queues what it lacks on a stand-in, and reports the command line's
   await expect(page.locator('[data-claim]')).toHaveCount(17);
   await expect(section.getByRole('listitem').filter({ hasText: 'CSI300 (CHN)' })).toContainText('a stand-in');
   await expect(claim(page, 'csi300-covid')).toContainText('The paper ACC 0.545 (MASTER 0.552)');
-  await expect(claim(page, 'csi300-covid')).toContainText('beyond these prices');
+  await expect(claim(page, 'csi300-covid')).toContainText('do not cover all of it');
   await expect(ablations.locator('[data-verdict]')).toHaveText('not run');
   await expect(ablations).toContainText('Needs USA, JPN, EUR');
 
@@ -39,6 +39,7 @@ test("a claim queues what it lacks on a stand-in, and reports the command line's
 
   await button(ablations, 'Test it for luck').click();
   await expect(page.locator('#standings')).toContainText(fixed(cc.mean, 3));
+  await expect(figure(page, 'Tests of CRAFT against CRAFT −CC')).toBeVisible();
   await expect(page.locator('#compare-title')).toBeInViewport();
   await expect(page).toHaveURL(/data=site%3ACHN|data=site:CHN/);
 });
@@ -52,6 +53,24 @@ test("a file with the paper's credit is no stand-in, and its token use is judged
   await expect(claim(page, 'token-use').locator('[data-verdict]')).toHaveText(/holds|does not hold/);
   await expect(page.getByRole('list', { name: 'The prices that are judged' })).toContainText("the paper's file");
   await expect(page.getByRole('list', { name: 'Differences in set-up' })).not.toContainText('stand-in');
+});
+
+test('a claim that was run on one CHN.csv is not run on another', async ({ page }) => {
+  await open(page, { at: 'reproduce', claimSeeds: 1, backend: 'wasm' });
+  const ablations = claim(page, 'ablations');
+  await button(ablations, 'Run 4 missing').click();
+  await expect(ablations.locator('[data-verdict]')).toHaveText('inconclusive');
+
+  const other = cutMarket(simulateMarket({ seed: 3, signal: 0 }), { from: '2023-06-01', to: '2024-03-31' });
+  await page.locator('#data input[type=file]').first().setInputFiles(writePrices(other, 'CHN.csv'));
+  await expect(page).toHaveURL(/data=own/);
+  await ablations.scrollIntoViewIfNeeded();
+  await expect(ablations.locator('[data-verdict]')).toHaveText('not run');
+  await expect(button(ablations, 'Run 4 missing')).toBeEnabled();
+
+  await open(page, { at: 'reproduce', claimSeeds: 1 });
+  await page.getByLabel('Stand-in for CHN').selectOption('site:CHN.csv');
+  await expect(ablations.locator('[data-verdict]')).toHaveText('inconclusive');
 });
 
 test('runs on simulated prices never count', async ({ page }) => {

@@ -34,7 +34,7 @@ test('a CRAFT that is far ahead everywhere upholds the rankings, and fails the r
   expect(judged['csi300-covid'].verdict).toBe('does not hold');
   expect(judged.cost.verdict).toBe('inconclusive');
   expect(judged['best-acc'].differences.join('\n')).toMatch(
-    /stand-in.*fast recipe.*3 seeds.*light size.*assumption.*2008/s,
+    /judged from runs.*fast recipe.*3 seeds.*light size.*assumption.*2008/s,
   );
 });
 
@@ -61,7 +61,7 @@ test('simulated prices, other names, other prices and other settings do not coun
   expect(verdict({ simulated: true })).toBe('not run');
   expect(verdict({ name: 'USA-small' })).toBe('not run');
   expect(verdict({}, { plan: { recipe: 'paper' } })).toBe('not run');
-  expect(verdict({}, { markets: { USA: { source: 'zenodo', hash: 'other' } } })).toBe('inconclusive');
+  expect(verdict({}, { markets: { USA: { source: 'zenodo', prices: { hash: 'other' } } } })).toBe('inconclusive');
 });
 
 test.each([
@@ -118,4 +118,75 @@ test("a sweep's runs serve the choice of k, and no claim that shows a test score
   const judged = judge({ sweeps });
   expect([judged['best-k'].missing, judged['best-k'].verdict]).toEqual([[], 'inconclusive']);
   expect(judged['acc-range']).toEqual(empty['acc-range']);
+});
+
+test('of two datasets with one name, a claim is judged on the one that is given, in any order of the runs', () => {
+  const on = (hash, chance) =>
+    runsFor(
+      'cikm24',
+      () => chance,
+      () => ({ hash }),
+    );
+  const [first, second] = [on('first', 1), on('second', 0)];
+  const judged = (hash, runs) =>
+    judge({ runs, markets: { USA: { source: 'stand-in', presetPrices: { hash } } } }).cikm24;
+  expect(judged('second', first)).toMatchObject({ verdict: 'not run', missing: { length: 6 } });
+  expect(judged('first', first)).toMatchObject({
+    missing: [],
+    differences: expect.arrayContaining([expect.stringMatching(/^USA is a stand-in/)]),
+  });
+  for (const runs of [
+    [...first, ...second],
+    [...second, ...first],
+  ]) {
+    expect(['first', 'second'].map((hash) => judged(hash, runs).checks[0].ours)).toEqual(['1.000', '0.000']);
+    expect(judge({ runs }).cikm24.differences).toContain(
+      'USA is judged from runs on the prices with hash first, which are not here.',
+    );
+  }
+});
+
+test("MASTER's runs count only on the market's own volumes", () => {
+  const runs = runsFor(
+    'csi300-covid',
+    () => 0.5,
+    ({ model }) => (model === 'master' ? { barsHash: 'ours' } : {}),
+  );
+  const lacking = (barsHash) =>
+    judge({ runs, markets: { CHN: { source: 'zenodo', prices: { hash: 'CHN', barsHash } } } })['csi300-covid'].missing;
+  expect([lacking('ours'), lacking('theirs').map(({ settings }) => settings.model)]).toEqual([
+    [],
+    Array(3).fill('master'),
+  ]);
+});
+
+test('an earlier method gives a labelled verdict until the first new run, and is never pooled with it', () => {
+  const earlier = empty['sp500-recent'].missing.map(({ settings }) =>
+    runOf({ ...settings, validationMonths: 6 }, 1, { method: 1 }),
+  );
+  const before = judge({ runs: earlier })['sp500-recent'];
+  expect(before.summary[0]).toMatchObject({
+    label: expect.stringMatching(/earlier method/),
+    spread: expect.stringMatching(/3 seeds/),
+  });
+  expect([before.missing.length, before.differences.join()]).toEqual([3, expect.stringMatching(/on 6 months/)]);
+  const after = judge({ runs: [...earlier, runsFor('sp500-recent', () => 0)[0]] })['sp500-recent'];
+  expect([after.summary[0].spread, after.differences.join()]).toEqual([
+    'one seed',
+    expect.stringMatching(/not counted/),
+  ]);
+});
+
+test("the pair to test for luck is of the claim's own runs", () => {
+  const runs = [
+    runOf({ k: 200 }, 0.9),
+    runOf({ k: 150 }, 0.5),
+    runOf({ model: 'arma' }, 0.5),
+    runOf({ model: 'lstm', size: 'upstream' }, 1),
+  ];
+  expect(judge({ runs })['ai-rally'].pair).toMatchObject({
+    scenario: 'USA 2024-01-01 2024-06-30 3',
+    a: 'craft|fast recipe, k = 150',
+    b: 'arma|',
+  });
 });

@@ -1,6 +1,7 @@
 import { range } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
 import { emptyForecast } from '../../src/evaluation/forecast.ts';
+import { METHOD } from '../../src/experiment/method.ts';
 import { essential, parseSettings } from '../../src/experiment/settings.ts';
 import { History } from '../../src/market/history.ts';
 import { UP } from '../../src/targets/target.ts';
@@ -19,10 +20,12 @@ export function forecastWith(chance, seed, confidence = 0.8) {
 
 let made = 0;
 
-export function runOf(settings, chance, { name = 'USA', hash = name, simulated = false, confidence, ...rest } = {}) {
+export function runOf(settings, chance, options = {}) {
+  const { name = 'USA', hash = name, barsHash, cleaned, simulated = false, confidence, ...rest } = options;
   return {
+    method: METHOD,
     settings: essential(parseSettings(settings)),
-    data: { name, hash, simulated, stocks: 8, from: '2016-01-04', to: '2025-02-28' },
+    data: { name, hash, barsHash, cleaned, simulated, stocks: 8, from: '2016-01-04', to: '2025-02-28' },
     test: forecastWith(chance, made++, confidence),
     validation: { acc: 0.5, mcc: 0 },
     backend: { device: 'CPU' },

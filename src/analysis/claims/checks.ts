@@ -1,6 +1,7 @@
 // The logic of a verdict. A claim is made of checks, and each check can be undecided as well as true or false.
 import type { Figure } from '../../evaluation/daily.ts';
-import { FIGURE_LABELS, show, type Spread } from '../compare/rows.ts';
+import { FIGURE_LABELS, show } from '../../evaluation/labels.ts';
+import type { Spread } from '../compare/rows.ts';
 
 export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not run';
 

@@ -6,10 +6,11 @@ import { viewTokens } from '../tokens.ts';
 import { findNeighbours } from '../neighbours/nearest.ts';
 import { openStudy } from '../../experiment/run.ts';
 import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
-import type { MarketFacts, MarketKey } from './evidence.ts';
+import type { MarketFacts } from './context.ts';
+import type { MarketKey } from './paper.ts';
 import { judgeClaims } from './judge.ts';
 
-export interface Findings extends Pick<MarketFacts, 'tokenUse' | 'neighbours'> {
+export interface Findings extends Pick<MarketFacts, 'symbols' | 'tokenUse' | 'neighbours'> {
   /** Why a fact could not be found, by the id of the claim that asked for it. */
   obstacles: Record<string, string>;
 }
@@ -17,7 +18,7 @@ export interface Findings extends Pick<MarketFacts, 'tokenUse' | 'neighbours'> {
 /** Finds whatever the claims ask of this market. */
 export async function findFacts(key: MarketKey, market: Market): Promise<Findings> {
   await selectBackend('wasm');
-  const found: Findings = { obstacles: {} };
+  const found: Findings = { symbols: market.symbols, obstacles: {} };
   const markets = { [key]: { source: 'stand-in', symbols: market.symbols } };
   for (const { id, missingFacts } of judgeClaims({ runs: [], seeds: [], markets })) {
     for (const asked of missingFacts.filter((each) => each.market === key)) {

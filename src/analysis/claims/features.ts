@@ -3,8 +3,10 @@ import { mean, sum } from '../../common/arrays.ts';
 import { percent } from '../../common/format.ts';
 import { REGIMES, type Regime } from '../../market/split.ts';
 import { all, clearly, estimateOf, notRun, showSpread, whether, type Check } from './checks.ts';
-import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type Evidence, type MarketKey } from './evidence.ts';
-import { show, spreadOf } from '../compare/rows.ts';
+import type { ClaimContext } from './context.ts';
+import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type MarketKey } from './paper.ts';
+import { show } from '../../evaluation/labels.ts';
+import { spreadOf } from '../compare/rows.ts';
 import { SWEEPS } from '../sweep.ts';
 
 export const NEIGHBOUR_DATES = ['2021-12-31', '2024-12-31'];
@@ -13,11 +15,11 @@ export const NEIGHBOUR_DATES = ['2021-12-31', '2024-12-31'];
 const FEW = 0.05;
 
 /** The paper's k has the best validation accuracy. A seed counts for a k once it has run on all four markets. */
-export function bestK(evidence: Evidence, period: Regime): Check {
+export function bestK(context: ClaimContext, period: Regime): Check {
   const { label } = REGIMES[period];
   const points = SWEEPS.k.values.flatMap((k) => {
-    const runs = MARKET_KEYS.flatMap((market) => evidence.runsOf({ market, period }, 'craft', { k }));
-    const bySeed = evidence.seeds
+    const runs = MARKET_KEYS.flatMap((market) => context.runsOf({ market, period }, 'craft', { k }));
+    const bySeed = context.seeds
       .map((seed) => runs.filter((run) => run.settings.seed === seed).map((run) => run.validation.acc))
       .filter((scores) => scores.length === MARKET_KEYS.length);
     const estimate = estimateOf(spreadOf(bySeed.map(mean)));
@@ -35,15 +37,15 @@ export function bestK(evidence: Evidence, period: Regime): Check {
 }
 
 /** The most used twentieth of CSI300's tokens stands for over half of its training segments. */
-export function fewTokensDominate(evidence: Evidence): Check {
+export function fewTokensDominate(context: ClaimContext): Check {
   const label = PAPER_MARKETS.CHN;
   const share = (market: MarketKey) => {
-    const counts = Array.from(evidence.facts(market)?.tokenUse ?? []).sort((a, b) => b - a);
+    const counts = Array.from(context.facts(market)?.tokenUse ?? []).sort((a, b) => b - a);
     return sum(counts.slice(0, Math.ceil(FEW * counts.length))) / sum(counts);
   };
   const ours = share('CHN');
   if (Number.isNaN(ours)) {
-    evidence.missingFacts.push({ market: 'CHN', fact: 'tokenUse' });
+    context.missingFacts.push({ market: 'CHN', fact: 'tokenUse' });
     return notRun(label);
   }
   const others = MARKET_KEYS.filter((market) => market !== 'CHN' && share(market) > 0);
@@ -56,10 +58,10 @@ export function fewTokensDominate(evidence: Evidence): Check {
 }
 
 /** The named stocks are among a stock's five nearest on a date. */
-export function hasNeighbours(evidence: Evidence, symbol: string, date: string, named: string[]): Check {
+export function hasNeighbours(context: ClaimContext, symbol: string, date: string, named: string[]): Check {
   const label = `${symbol} on ${date}`;
-  evidence.differences.add(`The dates are our assumption: ${NEIGHBOUR_DATES.join(' and ')}.`);
-  const { symbols, neighbours = [] } = evidence.facts('USA') ?? {};
+  context.differences.add(`The dates are our assumption: ${NEIGHBOUR_DATES.join(' and ')}.`);
+  const { symbols, neighbours = [] } = context.facts('USA') ?? {};
   const absent = [symbol, ...named].filter((each) => symbols?.includes(each) === false);
   if (absent.length)
     return { label, verdict: 'inconclusive', ours: `the market lacks ${absent.join(', ')}`, spread: '' };
@@ -67,7 +69,7 @@ export function hasNeighbours(evidence: Evidence, symbol: string, date: string, 
   const isNear = (other: string) => other <= date && Date.parse(date) - Date.parse(other) < 7 * 86_400_000;
   const nearest = neighbours.find((each) => each.symbol === symbol && isNear(each.date))?.neighbours.slice(0, 5);
   if (!nearest) {
-    evidence.missingFacts.push({ market: 'USA', fact: 'neighbours', symbol, date });
+    context.missingFacts.push({ market: 'USA', fact: 'neighbours', symbol, date });
     return notRun(label);
   }
   const found = nearest.map((neighbour) => neighbour.symbol);

@@ -1,4 +1,4 @@
-// Checks on test results, each in one of the paper's settings.
+// Checks on test results, each in one of the paper's scenarios.
 import { duration, fixed, percent } from '../../common/format.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
 import type { Figure } from '../../evaluation/daily.ts';
@@ -6,24 +6,31 @@ import { LEVEL } from '../../evaluation/significance.ts';
 import { modelOf, type ModelName } from '../../models/catalogue.ts';
 import { all, clearly, estimateOf, LEAST_SEEDS, notRun, showSpread } from './checks.ts';
 import { TOLERANCES, whether, within, type Check, type Estimate, type Verdict } from './checks.ts';
-import { COMPETITORS, labelOf, type Evidence, type Place } from './evidence.ts';
-import { FIGURE_LABELS, show, spreadOf, type Row } from '../compare/rows.ts';
-import { craftAgainstStrongest, signOf, TEST_LABELS, testPairs, type TestName } from '../compare/pairs.ts';
+import type { ClaimContext } from './context.ts';
+import { COMPETITORS, labelOf, type PaperScenario } from './paper.ts';
+import { FIGURE_LABELS, show, TEST_LABELS, type TestName } from '../../evaluation/labels.ts';
+import { spreadOf, type Row } from '../compare/rows.ts';
+import { craftAgainstStrongest, signOf, testPairs } from '../compare/pairs.ts';
 import type { Scenario } from '../compare/table.ts';
 
-const FIELD: ModelName[] = ['craft', ...COMPETITORS];
+const ALL_18: ModelName[] = ['craft', ...COMPETITORS];
 const ABLATIONS: ModelName[] = ['craft-cc', 'craft-gc', 'craft-sa'];
 
-interface Contest {
+interface LeadOptions {
   /** By how much CRAFT must lead. */
   by?: number;
   trading?: Partial<Trading>;
 }
 
 /** CRAFT has the best figure of the 18 models. */
-export function leads(evidence: Evidence, place: Place, figure: Figure, { by = 0, trading }: Contest = {}): Check {
-  const label = `${labelOf(place)}: ${FIGURE_LABELS[figure]}${trading?.bothSides ? ' with costs both ways' : ''}`;
-  const table = evidence.table(place, FIELD, trading);
+export function leads(
+  context: ClaimContext,
+  where: PaperScenario,
+  figure: Figure,
+  { by = 0, trading }: LeadOptions = {},
+): Check {
+  const label = `${labelOf(where)}: ${FIGURE_LABELS[figure]}${trading?.bothSides ? ' with costs both ways' : ''}`;
+  const table = context.table(where, ALL_18, trading);
   const [craft, rows] = [rowFor(table, 'craft'), table?.rows.filter((row) => row.role === 'competitor') ?? []];
   if (!craft || !rows.length) return notRun(label);
   const ours = estimate(craft, figure);
@@ -51,20 +58,26 @@ export function leads(evidence: Evidence, place: Place, figure: Figure, { by = 0
 }
 
 /** A model's figure, or the market's, is the paper's. */
-export function matches(evidence: Evidence, place: Place, who: ModelName | 'market', figure: Figure, paper: number) {
-  return between(evidence, place, who, figure, paper - TOLERANCES[figure], paper + TOLERANCES[figure]);
+export function matches(
+  context: ClaimContext,
+  where: PaperScenario,
+  who: ModelName | 'market',
+  figure: Figure,
+  paper: number,
+) {
+  return between(context, where, who, figure, paper - TOLERANCES[figure], paper + TOLERANCES[figure]);
 }
 
 export function between(
-  evidence: Evidence,
-  place: Place,
+  context: ClaimContext,
+  where: PaperScenario,
   who: ModelName | 'market',
   figure: Figure,
   low: number,
   high: number,
 ): Check {
-  const label = `${labelOf(place)}: ${who === 'market' ? 'Market' : modelOf(who).label} ${FIGURE_LABELS[figure]}`;
-  const row = rowFor(evidence.table(place, [who === 'market' || who === 'always-up' ? 'craft' : who]), who);
+  const label = `${labelOf(where)}: ${who === 'market' ? 'Market' : modelOf(who).label} ${FIGURE_LABELS[figure]}`;
+  const row = rowFor(context.table(where, [who === 'market' || who === 'always-up' ? 'craft' : who]), who);
   if (!row) return notRun(label);
   const ours = estimate(row, figure);
   if (!ours) return neverTraded(label, row);
@@ -78,45 +91,45 @@ export function between(
 }
 
 /** Each ablation has a lower ACC than CRAFT, and −CC the lowest. */
-export function ablationsCost(evidence: Evidence, place: Place): Check {
+export function ablationsCost(context: ClaimContext, where: PaperScenario): Check {
   const models: ModelName[] = ['craft', ...ABLATIONS];
-  const table = evidence.table(place, models);
+  const table = context.table(where, models);
   const rows = models.flatMap((model) => rowFor(table, model) ?? []);
-  if (rows.length < models.length) return notRun(labelOf(place));
+  if (rows.length < models.length) return notRun(labelOf(where));
   const estimates = rows.map((row) => estimate(row, 'acc')!);
   const [craft, cc, gc, sa] = estimates;
   const above = (a: Estimate, b: Estimate) => clearly(a.mean - b.mean, a.error, b.error);
   return {
-    label: labelOf(place),
+    label: labelOf(where),
     verdict: all([above(craft, cc), above(craft, gc), above(craft, sa), above(gc, cc), above(sa, cc)]),
     ours: rows.map((row, i) => `${row.label} ${show('acc', estimates[i].mean)}`).join(', '),
     spread: showSpread('acc', craft),
   };
 }
 
-/** For each place, whether one of the paper's tests favours CRAFT, unadjusted as in the paper. */
-export function significant(evidence: Evidence, places: Place[], name: TestName): Check[] {
-  const tables = places.map((place) => evidence.table(place, FIELD));
+/** For each scenario, whether one of the paper's tests favours CRAFT, unadjusted as in the paper. */
+export function significant(context: ClaimContext, scenarios: PaperScenario[], name: TestName): Check[] {
+  const tables = scenarios.map((where) => context.table(where, ALL_18));
   const present = tables.filter((table) => table !== undefined);
   const isSkill = name === 'pesaranTimmermann';
-  const alone = (setting: Scenario) => {
-    const craft = rowFor(setting, 'craft');
-    return craft ? { setting, a: craft, b: rowFor(setting, 'always-up')! } : [];
+  const alone = (scenario: Scenario) => {
+    const craft = rowFor(scenario, 'craft');
+    return craft ? { scenario, a: craft, b: rowFor(scenario, 'always-up')! } : [];
   };
   const by = name === 'jobsonKorkie' ? 'asr' : 'acc';
   const results = testPairs(isSkill ? present.flatMap(alone) : craftAgainstStrongest(present, by));
 
-  return places.map((place, index) => {
-    const label = `${labelOf(place)}: ${TEST_LABELS[name]}`;
-    const result = results.find(({ setting }) => setting === tables[index]);
+  return scenarios.map((where, index) => {
+    const label = `${labelOf(where)}: ${TEST_LABELS[name]}`;
+    const result = results.find(({ scenario }) => scenario === tables[index]);
     if (!result) return notRun(label);
-    const { setting, a, b, tests } = result;
+    const { scenario, a, b, tests } = result;
     const test = tests[name];
     if (!test) return { label, verdict: 'inconclusive', ours: 'The test is undefined.', spread: '' };
 
     const favours = test.p <= LEVEL && (name === 'dieboldMariano' ? test.statistic < 0 : test.statistic > 0);
     const seeded = (row: Row) => row.seeds[0].seed === null || row.seeds.length >= LEAST_SEEDS;
-    const whole = isSkill || setting.rows.filter((row) => row.role === 'competitor').length === COMPETITORS.length;
+    const whole = isSkill || scenario.rows.filter((row) => row.role === 'competitor').length === COMPETITORS.length;
     const verdict: Verdict = seeded(a) && seeded(b) && whole ? whether(favours) : 'inconclusive';
     const check = isSkill ? tests.bootstrapSkill : name === 'dieboldMariano' ? tests.bootstrapDifference : null;
     return {
@@ -129,10 +142,10 @@ export function significant(evidence: Evidence, places: Place[], name: TestName)
 }
 
 /** MASTER is quicker than MATCC and CRAFT, and CRAFT takes from half to five quarters of MATCC's time. */
-export function costsInOrder(evidence: Evidence, place: Place): Check {
-  const label = labelOf(place);
+export function costsInOrder(context: ClaimContext, where: PaperScenario): Check {
+  const label = labelOf(where);
   const models: ModelName[] = ['craft', 'matcc', 'master'];
-  const runs = models.map((model) => evidence.runsOf(place, model));
+  const runs = models.map((model) => context.runsOf(where, model));
   if (runs.some((seeds) => !seeds.length)) return notRun(label);
   const times = runs.map((seeds) => spreadOf(seeds.map((run) => run.seconds.train ?? run.seconds.total)));
   const [craft, matcc, master] = times.map((time) => time.mean!);

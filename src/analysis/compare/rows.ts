@@ -1,15 +1,14 @@
 // A row of the comparison: the seeds of one variant of one model, an uploaded forecast, or a reference.
 import { mean, sampleDeviation } from '../../common/arrays.ts';
-import { fixed, percent } from '../../common/format.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
 import { bootstrapIntervals, type Interval } from '../../evaluation/bootstrap.ts';
 import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../../evaluation/daily.ts';
 import type { Day, Figure } from '../../evaluation/daily.ts';
 import type { Forecast } from '../../evaluation/forecast.ts';
 import { equity } from '../../evaluation/performance.ts';
-import { modelOf, readsSetting, type ModelName } from '../../models/catalogue.ts';
+import { modelOf, type ModelName } from '../../models/catalogue.ts';
 import type { Model } from '../../models/model.ts';
-import { DEFAULT_SETTINGS, type Settings } from '../../experiment/settings.ts';
+import type { Settings } from '../../experiment/settings.ts';
 
 export interface Spread {
   /** Over the seeds for which the figure is defined, of which there are `count`. */
@@ -28,13 +27,23 @@ export interface SeedResult extends Record<Figure, number | null> {
 }
 
 export interface Row {
-  /** Unique within its setting. */
+  /** Unique within its scenario, and the same in every scenario. Links hold it. */
   key: string;
   label: string;
-  /** What tells it from other rows of its model, such as 'fast recipe, k = 50'. */
+  /** The label, and whatever tells it from other rows with that label. */
+  name: string;
+  /** How it was set up, such as 'fast recipe, k = 50'. */
   variant: string;
   model: ModelName | null;
   role: Model['role'] | 'upload';
+  /** Of one of its runs. */
+  settings?: Settings;
+  /** Whose numbers these are. Null if every version of the method gives the same. */
+  method?: 'current' | 'earlier' | null;
+  /** Of an upload's predictions, or of the bars that a model read. */
+  hash?: string;
+  /** An upload that misses much of the test period, or reaches beyond it. */
+  partial?: boolean;
   seeds: SeedResult[];
   figures: Record<Figure, Spread>;
   stockDays: number;
@@ -43,34 +52,7 @@ export interface Row {
   notes: string[];
 }
 
-export type Heading = Pick<Row, 'key' | 'label' | 'variant' | 'model' | 'role' | 'notes'>;
-
-export const FIGURE_LABELS: Record<Figure, string> = {
-  acc: 'ACC',
-  mcc: 'MCC',
-  asr: 'ASR',
-  rmdd: 'RMDD',
-  totalReturn: 'return',
-};
-
-export function show(figure: Figure, value: number | null): string {
-  return figure === 'rmdd' || figure === 'totalReturn' ? percent(value) : fixed(value, 3);
-}
-
-const UNNAMED: (keyof Settings)[] = ['model', 'testFrom', 'testTo', 'validationMonths', 'seed', 'recipe', 'size'];
-
-/** The recipe, the size, and every other setting that is not at its default. */
-export function describeVariant(settings: Settings): string {
-  const changed = (Object.keys(settings) as (keyof Settings)[])
-    .filter((name) => !UNNAMED.includes(name) && settings[name] !== DEFAULT_SETTINGS[name])
-    .sort()
-    .map((name) => `${name} = ${settings[name]}`);
-  return [
-    ...(readsSetting(settings.model, 'recipe') ? [`${settings.recipe} recipe`] : []),
-    ...(readsSetting(settings.model, 'size') ? [`${settings.size} size`] : []),
-    ...changed,
-  ].join(', ');
-}
+type Heading = Omit<Row, 'name' | 'seeds' | 'figures' | 'stockDays' | 'equity'>;
 
 export function spreadOf(values: (number | null)[]): Spread {
   const defined = values.filter((value) => value !== null);
@@ -87,6 +69,7 @@ export function rowOf(heading: Heading, seeds: SeedResult[]): Row {
   const days = meanOverSeeds(onSameDays(seeds.map((seed) => seed.days)));
   return {
     ...heading,
+    name: heading.label,
     seeds,
     figures: Object.fromEntries(spreads),
     stockDays: sizeOf(pooled(seeds[0].days)),
@@ -114,13 +97,13 @@ export function referenceRows(forecast: Forecast, trading: Trading): [alwaysUp: 
 }
 
 /**
- * 95% day-block bootstrap intervals for the row's means. They show the luck of the days, where the deviation shows
- * that of the seeds. This is the slow part of a table, so it is apart from `rowOf`, and remembered.
+ * 95% day-block bootstrap intervals for the row's means. They show the variation from the choice of test days,
+ * and the deviation shows that from the seed. This is the slow part of a table, so it is apart from `rowOf`, and remembered.
  */
 export function intervalsOf({ seeds }: Row): Record<Figure, Interval | null> {
-  const series = seeds.map((seed) => seed.days);
+  const [series, { horizon }] = [seeds.map((seed) => seed.days), seeds[0].forecast];
   const holder = series.reduce<object>((node, days) => remember(node, days, () => ({})), series[0]);
-  return remember(holder, 'intervals', () => bootstrapIntervals(onSameDays(series)));
+  return remember(holder, 'intervals', () => bootstrapIntervals(onSameDays(series), { horizon }));
 }
 
 function resultOfDays(seed: number | null, forecast: Forecast, days: Day[]): SeedResult {

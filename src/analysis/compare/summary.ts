@@ -6,8 +6,6 @@ import { intervalsOf, type Row, type SeedResult } from './rows.ts';
 import type { Scenario } from './table.ts';
 
 export interface RowSummary extends Omit<Row, 'seeds' | 'equity'> {
-  /** Its label, and whatever tells it from other rows with that label. Unique within its setting. */
-  name: string;
   seeds: Omit<SeedResult, 'forecast' | 'days'>[];
 }
 
@@ -15,45 +13,33 @@ export interface RowDetail extends RowSummary, Pick<Row, 'equity'> {
   intervals: Record<Figure, Interval | null>;
 }
 
-export interface SettingSummary<Summary = RowSummary> extends Omit<Scenario, 'rows'> {
+export interface ScenarioSummary<Summary = RowSummary> extends Omit<Scenario, 'rows'> {
   rows: Summary[];
 }
 
-export interface PairSummary extends Omit<PairResult, 'setting' | 'a' | 'b'> {
-  setting: Pick<Scenario, 'key' | 'label'>;
+export interface PairSummary extends Omit<PairResult, 'scenario' | 'a' | 'b'> {
+  scenario: Pick<Scenario, 'key' | 'label'>;
+  /** The rows' names. */
   a: string;
   b: string;
+  keys: [a: string, b: string];
 }
 
-export function summariseSetting(setting: Scenario): SettingSummary {
-  const rows = setting.rows.map((row) => {
-    const { key, label, variant, model, role, notes, figures, stockDays } = row;
-    const seeds = row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined }));
-    return { key, label, variant, model, role, notes, figures, stockDays, seeds, name: nameOf(row, setting) };
-  });
-  return { ...setting, rows };
+export function summariseScenario(scenario: Scenario): ScenarioSummary {
+  return { ...scenario, rows: scenario.rows.map(summariseRow) };
 }
 
 /** With the equity curves, and the intervals, which are slow. */
-export function detailScenario(setting: Scenario): SettingSummary<RowDetail> {
-  const rows = summariseSetting(setting).rows.map((summary, index) => {
-    const row = setting.rows[index];
-    return { ...summary, equity: row.equity, intervals: intervalsOf(row) };
-  });
-  return { ...setting, rows };
+export function detailScenario(scenario: Scenario): ScenarioSummary<RowDetail> {
+  const rows = scenario.rows.map((row) => ({ ...summariseRow(row), equity: row.equity, intervals: intervalsOf(row) }));
+  return { ...scenario, rows };
 }
 
-export function summarisePair({ setting, a, b, ...result }: PairResult): PairSummary {
-  const { key, label } = setting;
-  return { ...result, setting: { key, label }, a: nameOf(a, setting), b: nameOf(b, setting) };
+export function summarisePair({ scenario: { key, label }, a, b, ...result }: PairResult): PairSummary {
+  return { ...result, scenario: { key, label }, a: a.name, b: b.name, keys: [a.key, b.key] };
 }
 
-function nameOf(row: Row, { rows }: Scenario): string {
-  const namesakes = rows.filter(({ label }) => label === row.label);
-  if (namesakes.length === 1) return row.label;
-  const partsOf = ({ variant }: Row) => variant.split(', ').filter(Boolean);
-  const own = partsOf(row).filter((part) => !namesakes.every((other) => partsOf(other).includes(part)));
-  const twins = namesakes.filter(({ variant }) => variant === row.variant);
-  if (twins.length > 1) own.push(`no. ${twins.indexOf(row) + 1}`);
-  return own.length ? `${row.label} (${own.join(', ')})` : row.label;
+function summariseRow(row: Row) {
+  const seeds = row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined }));
+  return { ...row, seeds, equity: undefined };
 }

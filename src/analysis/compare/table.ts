@@ -1,24 +1,31 @@
-// The comparison table: runs and uploaded forecasts, grouped by setting (prices and period) and then by model.
+// The comparison table: runs and uploaded forecasts, grouped by scenario (prices and period) and then by model.
 import { whole } from '../../common/format.ts';
-import { isLongOnlyMarket, PAPER_TRADING, type Trading } from '../../evaluation/backtest.ts';
+import { paperTrading, type Trading } from '../../evaluation/backtest.ts';
 import { callsOf, cutForecast, type Forecast } from '../../evaluation/forecast.ts';
-import { DATE_PRESETS, periodOf, REGIMES, type Period } from '../../market/split.ts';
+import { identitiesOf } from '../../experiment/key.ts';
+import { earlierMethodNote, methodMarks } from '../../experiment/method.ts';
+import type { PricesId, Run } from '../../experiment/record.ts';
+import type { Period } from '../../market/split.ts';
 import { modelOf, MODEL_NAMES } from '../../models/catalogue.ts';
-import { describeVariant, referenceRows, remember, rowOf, seedResult, type Row } from './rows.ts';
-import type { Run } from '../../experiment/record.ts';
+import { describeVariant, nameRows } from './names.ts';
+import { describePeriod, periodKey } from './periods.ts';
+import { referenceRows, remember, rowOf, seedResult, type Row } from './rows.ts';
 
-type Prices = Pick<Run['data'], 'name' | 'simulated' | 'hash'>;
+type Prices = Pick<Run['data'], 'name' | 'simulated' | 'hash' | 'cleaned'>;
 
 export type ComparedRun = Pick<Run, 'method' | 'settings' | 'data' | 'test' | 'notes'>;
 
 /** Someone's predictions, laid beside prices by `forecastFromRows`. */
 export interface Upload {
+  /** Of its predictions. This identifies it, and the label does not. */
+  hash: string;
   label: string;
   data: Prices;
   forecast: Forecast;
   notes?: string[];
 }
 
+/** One set of prices in one period. All its rows are scored against the same outcomes. */
 export interface Scenario {
   key: string;
   label: string;
@@ -30,55 +37,63 @@ export interface Scenario {
   rows: Row[];
 }
 
-export const SEEDS_IN_TABLE =
-  'Each figure is the mean over seeds, with their standard deviation. Runs share a row only if they differ in nothing but the seed. An interval is for that mean, from redrawing blocks of days.';
-
-export function paperTrading({ name }: Pick<Prices, 'name'>): Trading {
-  return { ...PAPER_TRADING, longOnly: isLongOnlyMarket(name) };
-}
+/** An upload covers a test period if it predicts at least this share of the stock-days. */
+const LEAST_COVERAGE = 0.9;
 
 /**
- * Of two runs of one experiment, the later in the list is kept. An upload joins each setting on its prices in which it
- * has something to score, cut to those days, or else stands as a setting of its own.
+ * Of two runs with one identity, the later in the list is kept. An upload joins each scenario on its prices in which it
+ * has something to score, cut to those days. Unless one of them scores all of it, it also gets a scenario of its own.
+ * `currentPrices` show which of the earlier runs would be on cleaned prices today.
  */
 export function compareRuns(
   runs: ComparedRun[],
   uploads: Upload[] = [],
   tradingFor: (data: Prices) => Trading = paperTrading,
+  currentPrices: PricesId[] = [],
 ): Scenario[] {
-  const placed = new Set<Upload>();
-  const settingKey = ({ data, settings }: ComparedRun) => [data.hash, ...Object.values(periodOf(settings))].join(' ');
-  const ofRuns = [...groupBy(runs, settingKey)].map(([key, members]) => {
+  const known = [...currentPrices, ...runs.map(({ data }) => data).filter(({ cleaned }) => cleaned)];
+  const current = (data: PricesId) => known.find(({ hash }) => hash === data.hash) ?? data;
+  const scenarioOf = (key: string, data: Prices, { testFrom, testTo }: Dates, period: string): Scenario => {
+    const cleaning = cleaningOf(data, testTo);
+    const which = cleaning ? `prices cleaned as ${cleaning.slice(0, 6)}` : 'earlier method, prices not cleaned';
+    const label = `${data.name}, ${period}${cleaning === cleaningOf(current(data), testTo) ? '' : ` (${which})`}`;
+    return { key, label, data, testFrom, testTo, trading: tradingFor(data), rows: [] };
+  };
+
+  const scoredWhole = new Set<Upload>();
+  const ofRuns = [...groupBy(runs, (run) => scenarioKey(run.data, run.settings))].map(([key, members]) => {
     const [{ data, settings }] = members;
-    const trading = tradingFor(data);
-    const joining = uploads.flatMap((upload, index) => {
-      const forecast = upload.data.hash === data.hash && cutToPeriod(upload.forecast, settings);
-      if (!forecast) return [];
-      placed.add(upload);
-      return uploadRow({ ...upload, forecast }, index, trading);
+    const scenario = scenarioOf(key, data, settings, describePeriod(settings));
+    const joining = uploads.flatMap((upload) => {
+      const cut = scenarioKey(upload.data, settings) === key && cutToPeriod(upload.forecast, settings);
+      if (!cut) return [];
+      if (cut.dates.length === upload.forecast.dates.length) scoredWhole.add(upload);
+      return uploadRow(upload, cut, scenario.trading);
     });
-    const { testFrom, testTo } = settings;
-    const label = `${data.name}, ${describePeriod(settings)}`;
-    return finish({ key, label, data, testFrom, testTo, trading, rows: [...modelRows(members, trading), ...joining] });
+    return withReferences(scenario, [...modelRows(members, scenario.trading, current(data)), ...joining]);
   });
 
-  const spanKey = ({ data, forecast }: Upload) => [data.hash, forecast.dates[0], forecast.dates.at(-1)].join(' ');
-  const alone = uploads.filter((upload) => !placed.has(upload));
-  const ofUploads = [...groupBy(alone, spanKey)].map(([key, members]) => {
+  const spanKey = ({ data, forecast: { dates } }: Upload) =>
+    [data.hash, dates[0], dates.at(-1), cleaningOf(data, dates.at(-1)!)].join(' ').trim();
+  const others = uploads.filter((upload) => !scoredWhole.has(upload));
+  const ofUploads = [...groupBy(others, spanKey)].map(([key, members]) => {
     const [{ data, forecast }] = members;
-    const [testFrom, testTo, trading] = [forecast.dates[0], forecast.dates.at(-1)!, tradingFor(data)];
-    const rows = members.map((upload) => uploadRow(upload, uploads.indexOf(upload), trading));
-    return finish({ key, label: `${data.name}, ${testFrom} to ${testTo}`, data, testFrom, testTo, trading, rows });
+    const [testFrom, testTo] = [forecast.dates[0], forecast.dates.at(-1)!];
+    const scenario = scenarioOf(key, data, { testFrom, testTo }, `${testFrom} to ${testTo}`);
+    const rows = members.map((upload) => uploadRow(upload, upload.forecast, scenario.trading));
+    return withReferences(scenario, rows);
   });
-  return [...ofRuns, ...ofUploads];
+
+  const scenarios = [...ofRuns, ...ofUploads];
+  nameRows(scenarios.flatMap(({ rows }) => rows));
+  for (const alike of groupBy(scenarios, ({ label }) => label).values())
+    if (alike.length > 1) for (const scenario of alike) scenario.label += ` (${scenario.data.hash.slice(0, 6)})`;
+  return scenarios;
 }
 
-/** The name of a regime or a preset, or else the dates. */
-export function describePeriod(period: Period): string {
-  const known = [...Object.values(REGIMES), ...Object.values(DATE_PRESETS)].find(
-    (each) => JSON.stringify(periodOf(each)) === JSON.stringify(periodOf(period)),
-  );
-  return known?.label ?? `${period.testFrom} to ${period.testTo}, ${period.validationMonths}-month validation`;
+/** Links hold these keys. Prices that were cleaned differently have other stock-days, and so another key. */
+export function scenarioKey(prices: PricesId, period: Period): string {
+  return [prices.hash, periodKey(period), cleaningOf(prices, period.testTo)].join(' ').trim();
 }
 
 export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
@@ -87,37 +102,61 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
   return groups;
 }
 
-/** A market's hash covers only its closes, so the notes on what else a model lacked also tell its runs apart. */
-export function rowKey({ settings, notes }: ComparedRun): string {
-  return [settings.model, describeVariant(settings), ...(modelOf(settings.model).bars ? notes : [])].join('|');
+type Dates = Pick<Period, 'testFrom' | 'testTo'>;
+
+/** Empty if cleaning changed nothing up to this date. */
+function cleaningOf({ cleaned }: PricesId, date: string): string {
+  return cleaned && cleaned.from <= date ? cleaned.hash : '';
 }
 
-function modelRows(runs: ComparedRun[], trading: Trading): Row[] {
-  const rows = [...groupBy(runs, rowKey)].map(([key, members]) => {
-    const [{ settings }] = members;
+function modelRows(runs: ComparedRun[], trading: Trading, current: PricesId): Row[] {
+  const rows = [...groupBy(runs, (run) => identitiesOf(run).anySeed).values()].map((members) => {
+    const [{ settings, data, method: version }] = members;
     const { label, role, seeded } = modelOf(settings.model);
-    const latest = [...new Map(members.map((run) => [run.settings.seed, run]))].sort(([a], [b]) => a - b);
-    const notes = [...new Set(latest.flatMap(([, run]) => run.notes))];
-    const seeds = latest.map(([seed, run]) => seedResult(seeded ? seed : null, run.test, trading));
-    return rowOf({ key, label, variant: describeVariant(settings), model: settings.model, role, notes }, seeds);
+    const bySeed = [...new Map(members.map((run) => [run.settings.seed, run]))].sort(([a], [b]) => a - b);
+    const earlier = members.flatMap((run) => earlierMethodNote(run, current) ?? []);
+    const notes = [...new Set([...earlier, ...bySeed.flatMap(([, run]) => run.notes)])];
+    const changed = methodMarks({ hash: data.hash }, settings).length > 0;
+    const method = earlier.length ? 'earlier' : changed ? 'current' : null;
+    const variant = describeVariant(settings);
+    const key = `${settings.model}|${variant}${earlier.length ? `|method ${version}` : ''}`;
+    const seeds = bySeed.map(([seed, run]) => seedResult(seeded ? seed : null, run.test, trading));
+    const heading = { key, label, variant, model: settings.model, role, notes };
+    return rowOf({ ...heading, settings, method, hash: data.barsHash }, seeds);
   });
+  // A row has one key in every scenario, so the hash of its volumes enters the key only where two rows need it.
+  for (const alike of groupBy(rows, ({ key }) => key).values()) {
+    for (const row of alike.length > 1 ? alike : []) {
+      row.key += `|${row.hash}`;
+      row.notes.push(`It read the highs, lows and volumes whose hash begins ${row.hash?.slice(0, 6)}.`);
+    }
+  }
   return rows.sort((a, b) => MODEL_NAMES.indexOf(a.model!) - MODEL_NAMES.indexOf(b.model!));
 }
 
-function uploadRow({ label, forecast, notes = [] }: Upload, index: number, trading: Trading): Row {
-  const heading = { key: `upload ${index}`, label, variant: 'uploaded', model: null, role: 'upload' as const };
-  return rowOf({ ...heading, notes: [...notes] }, [seedResult(null, forecast, trading)]);
+function uploadRow({ hash, label, forecast: { dates }, notes = [] }: Upload, scored: Forecast, trading: Trading): Row {
+  const partial = scored.dates.length < dates.length;
+  const outside =
+    `${whole(dates.length - scored.dates.length)} of its ${whole(dates.length)} days lie outside this test period. ` +
+    `All are scored in the scenario from ${dates[0]} to ${dates.at(-1)}, unless another test period holds them.`;
+  const heading = { key: `upload ${hash}`, label, variant: 'uploaded', model: null, role: 'upload' as const, hash };
+  const seeds = [seedResult(null, scored, trading)];
+  return rowOf({ ...heading, partial, notes: partial ? [outside, ...notes] : [...notes] }, seeds);
 }
 
-/** Adds the references, which stand for any run of always-up, and marks rows that cover other stock-days. */
-function finish(setting: Scenario): Scenario {
-  const references = referenceRows(setting.rows[0].seeds[0].forecast, setting.trading);
-  const rows = setting.rows.filter((row) => row.role !== 'reference');
+/** Adds always-up, which stands for any run of it, and the market. Rows that cover other stock-days say so. */
+function withReferences(scenario: Scenario, given: Row[]): Scenario {
+  const references = referenceRows(given[0].seeds[0].forecast, scenario.trading);
+  const rows = given.filter((row) => row.role !== 'reference');
   const [{ stockDays }] = references;
   for (const row of rows.filter((row) => row.stockDays !== stockDays)) {
-    row.notes.push(`Scored on ${whole(row.stockDays)} stock-days, where the references have ${whole(stockDays)}.`);
+    const { dates } = row.seeds[0].forecast;
+    row.partial ||= row.role === 'upload' && row.stockDays < LEAST_COVERAGE * stockDays;
+    row.notes.push(
+      `Scored on ${whole(row.stockDays)} stock-days from ${dates[0]} to ${dates.at(-1)}, where the references have ${whole(stockDays)}.`,
+    );
   }
-  return { ...setting, rows: [...rows, ...references] };
+  return { ...scenario, rows: [...rows, ...references] };
 }
 
 function cutToPeriod(forecast: Forecast, { testFrom, testTo }: Period): Forecast | undefined {

@@ -1,10 +1,10 @@
-// The page's side of the analyst.
+// Sends requests to the worker that compares runs and judges claims.
 import type { Remote } from 'comlink';
 import type { Run } from '../../experiment/record.ts';
 import { runs } from '../stores/runs.svelte.ts';
 import type { SavedRun } from '../../services/storage.ts';
 import { Thread } from '../stores/thread.ts';
-import type { Exhibits, Analyst } from '../../services/analyst.ts';
+import type { InputIds, Analyst } from '../../services/analyst.ts';
 import { uploads } from '../stores/uploads.svelte.ts';
 import type { SavedUpload } from '../../services/storage.ts';
 
@@ -13,22 +13,22 @@ type Request<Result, More extends unknown[] = []> = (analyst: Remote<Analyst>, .
 let thread: Thread<Analyst> | undefined;
 const sent = new Map<Run | SavedUpload, number>();
 let count = 0;
-/** One question at a time, so that none forgets what another is about to use. */
+/** Requests go one at a time, so that none drops a run from the worker that another is about to use. */
 let turn: Promise<unknown> = Promise.resolve();
 
-/** Asks about some saved runs and uploads, first sending those that the worker has not seen, one to a task. */
-export function askAnalyst<Result>(saved: SavedRun[], files: SavedUpload[], request: Request<Result, [Exhibits]>) {
+/** Asks about some saved runs and uploads, first sending those that the worker has not seen, in one message each. */
+export function askAnalyst<Result>(saved: SavedRun[], files: SavedUpload[], request: Request<Result, [InputIds]>) {
   const ask = async (analyst: Remote<Analyst>) => {
     const alive = new Set([...[...runs.all, ...saved].map(({ run }) => run), ...uploads.all, ...files]);
-    const gone = [...sent].filter(([exhibit]) => !alive.has(exhibit));
-    gone.forEach(([exhibit]) => sent.delete(exhibit));
+    const gone = [...sent].filter(([input]) => !alive.has(input));
+    gone.forEach(([input]) => sent.delete(input));
     await analyst.forget(gone.map(([, number]) => number));
 
-    const exhibits: Exhibits = { runs: [], sweeps: [], uploads: [] };
+    const ids: InputIds = { runs: [], sweeps: [], uploads: [] };
     for (const { run, purpose } of saved.toReversed())
-      exhibits[purpose === 'run' ? 'runs' : 'sweeps'].push(await numberOf(run, analyst));
-    for (const upload of files) exhibits.uploads.push(await numberOf(upload, analyst));
-    return request(analyst, exhibits);
+      ids[purpose === 'run' ? 'runs' : 'sweeps'].push(await numberOf(run, analyst));
+    for (const upload of files) ids.uploads.push(await numberOf(upload, analyst));
+    return request(analyst, ids);
   };
   const answer = turn.then(() => {
     if (!thread?.alive) {
@@ -47,12 +47,12 @@ export function askOwnAnalyst<Result>(request: Request<Result>): Promise<Result>
   return own.call(request).finally(() => own.stop());
 }
 
-async function numberOf(exhibit: Run | SavedUpload, analyst: Remote<Analyst>): Promise<number> {
-  if (!sent.has(exhibit)) {
-    await analyst.keep(++count, 'forecast' in exhibit ? exhibit : scoredPart(exhibit));
-    sent.set(exhibit, count);
+async function numberOf(input: Run | SavedUpload, analyst: Remote<Analyst>): Promise<number> {
+  if (!sent.has(input)) {
+    await analyst.keep(++count, 'forecast' in input ? input : scoredPart(input));
+    sent.set(input, count);
   }
-  return sent.get(exhibit)!;
+  return sent.get(input)!;
 }
 
 function scoredPart({ method, settings, data, test, notes, validation, backend, seconds }: Run) {

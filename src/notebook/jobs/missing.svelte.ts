@@ -1,24 +1,24 @@
-// Between the runs that a section lacks and the queue.
+// Queues the runs that a section lacks.
 import { chunks } from '../../common/arrays.ts';
 import { queue, type Job } from './queue.svelte.ts';
-import type { Order } from '../../services/storage.ts';
+import type { RunRequest } from '../../services/storage.ts';
 import { runs } from '../stores/runs.svelte.ts';
-import { keyOfOrder, type Wanted } from '../../services/wanted.ts';
+import { keyOfOrder, type MissingRun } from '../../services/missing-run.ts';
 
-/** So many are queued in one task. A whole paper is over a thousand runs. */
+/** How many are queued before the page may redraw. A whole paper is over a thousand runs. */
 const AT_ONCE = 60;
 
-const keys = new WeakMap<Order, string>();
+const keys = new WeakMap<RunRequest, string>();
 const keyOf = ({ saved }: Job) => keys.get(saved) ?? keys.set(saved, keyOfOrder(saved)).get(saved)!;
 const active = $derived(Object.fromEntries(queue.active.map((job) => [keyOf(job), true])));
 
-export function jobsFor(wanted: Wanted[]): Job[] {
-  const asked = Object.fromEntries(wanted.map(({ key }) => [key, true]));
+export function jobsFor(missing: MissingRun[]): Job[] {
+  const asked = Object.fromEntries(missing.map(({ key }) => [key, true]));
   return queue.jobs.filter((job) => asked[keyOf(job)]);
 }
 
 /** It is in the queue, or has finished since it was found to be missing. */
-export function isInHand({ key, prices, order }: Wanted): boolean {
+export function isQueuedOrDone({ key, prices, order }: MissingRun): boolean {
   return (
     active[key] ||
     !!(order.purpose === 'run' ? runs.findListed(prices, order.settings) : runs.find(prices, order.settings))
@@ -26,10 +26,10 @@ export function isInHand({ key, prices, order }: Wanted): boolean {
 }
 
 /** What a sweep has already run is listed, and not run again. */
-export async function queueMissing(wanted: Wanted[]): Promise<void> {
-  for (const some of chunks(wanted, AT_ONCE)) {
+export async function queueMissing(missing: MissingRun[]): Promise<void> {
+  for (const some of chunks(missing, AT_ONCE)) {
     const orders = [];
-    for (const { prices, order } of some.filter((each) => !isInHand(each))) {
+    for (const { prices, order } of some.filter((each) => !isQueuedOrDone(each))) {
       const swept = runs.find(prices, order.settings);
       if (swept) await runs.update(swept, { purpose: order.purpose });
       else orders.push(order);

@@ -4,7 +4,7 @@ import { describeSettings } from '../../reporting/wording.ts';
 import { defaultChoice } from '../../services/data-choice.ts';
 import { describe } from '../stores/markets.svelte.ts';
 import { queue } from './queue.svelte.ts';
-import type { Order } from '../../services/storage.ts';
+import type { RunRequest } from '../../services/storage.ts';
 import { runs } from '../stores/runs.svelte.ts';
 import { showLive } from './start.ts';
 
@@ -20,7 +20,7 @@ export function pairHashes(): Promise<string[]> {
 export async function runPair(): Promise<void> {
   const hashes = await pairHashes();
   await runs.ready;
-  const orders = PAIR.flatMap(({ title, choice }, index): Order[] =>
+  const orders = PAIR.flatMap(({ title, choice }, index): RunRequest[] =>
     runs.findListed({ hash: hashes[index] }, DEFAULT_SETTINGS)
       ? []
       : [

@@ -5,22 +5,22 @@
   import { notifyOf } from '../stores/notices.svelte.ts';
   import Estimate from './Estimate.svelte';
   import ExportGrid from './ExportGrid.svelte';
-  import { isInHand, queueMissing } from '../jobs/missing.svelte.ts';
-  import type { Wanted } from '../../services/wanted.ts';
+  import { isQueuedOrDone, queueMissing } from '../jobs/missing.svelte.ts';
+  import type { MissingRun } from '../../services/missing-run.ts';
 
-  /** `wanted` is undefined until it is known. A section's `primary` button comes with an export of the same runs. */
-  const { wanted, primary }: { wanted: Wanted[] | undefined; primary?: boolean } = $props();
-  const inHand = $derived(wanted?.every(isInHand) ?? true);
+  /** `missing` is undefined until it is known. A section's `primary` button comes with an export of the same runs. */
+  const { missing, primary }: { missing: MissingRun[] | undefined; primary?: boolean } = $props();
+  const allQueued = $derived(missing?.every(isQueuedOrDone) ?? true);
   const label = $derived.by(() => {
-    if (!wanted) return 'Run what is missing';
-    if (!wanted.length) return 'Nothing to run';
-    return inHand ? `${whole(wanted.length)} queued` : `Run ${whole(wanted.length)} missing`;
+    if (!missing) return 'Run what is missing';
+    if (!missing.length) return 'Nothing to run';
+    return allQueued ? `${whole(missing.length)} queued` : `Run ${whole(missing.length)} missing`;
   });
 </script>
 
-<button class={{ primary }} disabled={inHand} onclick={() => queueMissing(wanted!).catch(notifyOf)}>{label}</button>
-<Estimate work={wanted && sum(wanted.map(({ work }) => work))} />
-{#if primary}<span><ExportGrid orders={wanted?.map(({ order }) => order) ?? []} /></span>{/if}
+<button class={{ primary }} disabled={allQueued} onclick={() => queueMissing(missing!).catch(notifyOf)}>{label}</button>
+<Estimate work={missing && sum(missing.map(({ work }) => work))} />
+{#if primary}<span><ExportGrid orders={missing?.map(({ order }) => order) ?? []} /></span>{/if}
 
 <style>
   @media (min-width: 700px) {

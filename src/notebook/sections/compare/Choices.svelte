@@ -1,15 +1,16 @@
 <script lang="ts">
   import { modelOf, type ModelName } from '../../../models/catalogue.ts';
-  import { view } from '../../stores/view.svelte.ts';
+  import { link } from '../../stores/compare-link.ts';
   import MarketPicker from '../../widgets/MarketPicker.svelte';
   import Select from '../../widgets/Select.svelte';
-  import { chosenModels, inRoles, LINE_UPS, periodChoices, WHY_PRESETS } from '../../stores/line-ups.ts';
+  import { chosenModels, inRoles, LINE_UPS, periodChoices } from './line-ups.ts';
+  import { WHY_PRESETS } from '../../stores/prices.ts';
   import RecipeSelect from '../../widgets/RecipeSelect.svelte';
   import SizeSelect from '../../widgets/SizeSelect.svelte';
   import RunMissing from '../../widgets/RunMissing.svelte';
-  import type { Wanted } from '../../../services/wanted.ts';
+  import type { MissingRun } from '../../../services/missing-run.ts';
 
-  const { wanted }: { wanted: Wanted[] | undefined } = $props();
+  const { missing }: { missing: MissingRun[] | undefined } = $props();
 
   const competitors = inRoles('competitor');
   const GROUPS = {
@@ -27,12 +28,11 @@
 
   const toggled = <Item,>(items: Item[], item: Item) =>
     items.includes(item) ? items.filter((other) => other !== item) : [...items, item];
-  const togglePeriod = (id: string) =>
-    (view.page.compareRegimes = toggled(
-      ticked.map((period) => period.id),
-      id,
-    ));
-  const toggleModel = (name: ModelName) => (view.page.compareModels = toggled(models, name));
+  function togglePeriod(id: string) {
+    const ids = ticked.map((period) => period.id);
+    [link.compareRegimes, link.compareShown] = [toggled(ids, id), undefined];
+  }
+  const toggleModel = (name: ModelName) => (link.compareModels = toggled(models, name));
 </script>
 
 <div class="controls">
@@ -56,14 +56,14 @@
   <Select
     label="Line-up"
     options={[...new Set([...Object.keys(LINE_UPS), lineUp])]}
-    bind:value={() => lineUp, (name) => (view.page.compareModels = LINE_UPS[name] ?? models)}
+    bind:value={() => lineUp, (name) => (link.compareModels = LINE_UPS[name] ?? models)}
   />
   <Select
     label="Seeds of each"
-    options={[...new Set([1, 2, 3, 5, 10, view.page.compareSeeds])]}
-    bind:value={view.page.compareSeeds}
+    options={[...new Set([1, 2, 3, 5, 10, link.compareSeeds])]}
+    bind:value={link.compareSeeds}
   />
-  <RunMissing {wanted} primary />
+  <RunMissing {missing} primary />
 </div>
 {#if ticked.some(({ trainFrom }) => trainFrom)}<p class="soft">{WHY_PRESETS}</p>{/if}
 <details>

@@ -1,26 +1,30 @@
 <script lang="ts">
   import { fixed, whole } from '../../../common/format.ts';
   import { periodsAYear } from '../../../evaluation/calendar.ts';
-  import type { PairSummary, RowDetail, SettingSummary } from '../../../analysis/compare/summary.ts';
+  import type { PairSummary, RowDetail, ScenarioSummary } from '../../../analysis/compare/summary.ts';
   import { provenance, provenanceOfAll, SEEDS_IN_TESTS } from '../../../reporting/wording.ts';
-  import { view } from '../../stores/view.svelte.ts';
+  import { link } from '../../stores/compare-link.ts';
+  import { pairSentence } from '../../../reporting/pair-sentence.ts';
   import Notice from '../../widgets/Notice.svelte';
   import Select from '../../widgets/Select.svelte';
   import Stats, { type Stat } from '../../widgets/Stats.svelte';
   import Table from '../../widgets/Table.svelte';
   import { acrossTable, testsTable } from '../../../reporting/comparison-tables.ts';
 
-  const {
-    settings,
-    shown,
-    pairs,
-  }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail>; pairs: PairSummary[] } = $props();
+  interface Props {
+    scenarios: ScenarioSummary[];
+    shown: ScenarioSummary<RowDetail>;
+    pairs: PairSummary[];
+    /** The keys of the rows that were asked for. */
+    keyA?: string;
+    keyB?: string;
+  }
+  const { scenarios, shown, pairs, keyA = '', keyB = '' }: Props = $props();
 
-  const pair = $derived(pairs.find(({ setting }) => setting.key === shown.key));
+  const pair = $derived(pairs.find(({ scenario }) => scenario.key === shown.key));
   const options = $derived([
-    ...new Map([...settings, shown].flatMap(({ rows }) => rows.map(({ key, name }) => [key, name] as const))),
+    ...new Map([...scenarios, shown].flatMap(({ rows }) => rows.map(({ key, name }) => [key, name] as const))),
   ]);
-  const known = (key?: string) => options.find(([other]) => other === key)?.[0] ?? '';
 
   function statsOf({ a, b, accuracies, stockDays, days, deflatedSharpe: deflated }: PairSummary): Stat[] {
     const hurdle = deflated && fixed(deflated.benchmark * Math.sqrt(periodsAYear(shown.rows.at(-1)!.equity.dates)), 2);
@@ -48,16 +52,16 @@
   <Select
     label="Test"
     options={[['', 'CRAFT, the variant with most seeds'], ...options]}
-    bind:value={() => known(view.page.compareA), (key) => (view.page.compareA = key || undefined)}
+    bind:value={() => keyA, (key) => (link.compareA = key || undefined)}
   />
   <Select
     label="Against"
     options={[['', 'The most accurate competitor'], ...options]}
-    bind:value={() => known(view.page.compareB), (key) => (view.page.compareB = key || undefined)}
+    bind:value={() => keyB, (key) => (link.compareB = key || undefined)}
   />
 </div>
 {#if pair}
-  <p class="verdict" data-sentence>{pair.sentence}</p>
+  <p class="verdict" data-sentence>{pairSentence(pair)}</p>
   <Stats stats={statsOf(pair)} />
   <Table
     id="pair-tests"
@@ -65,8 +69,8 @@
     source={provenance(shown.data)}
     table={testsTable(pair)}
   >
-    {pairs.length > 1
-      ? `Holm's p allows for making each test in ${pairs.length} scenarios.`
+    {pair.comparisons > 1
+      ? `Holm's p allows for making each test in ${pair.comparisons} scenarios.`
       : "Holm's p allows for making a test in several scenarios; with one, it equals p."}
     It does not allow for picking the pair. {SEEDS_IN_TESTS}
   </Table>
@@ -77,7 +81,7 @@
   <Table
     id="pairs-across"
     title="Holm-adjusted p-values in every scenario"
-    source={provenanceOfAll(settings.map(({ data }) => data))}
+    source={provenanceOfAll(scenarios.map(({ data }) => data))}
     table={acrossTable(pairs)}
   >
     A small p says that there is a gap, and the lead says which way.

@@ -2,43 +2,44 @@
   import { asSet, whole } from '../../../common/format.ts';
   import { FIGURES } from '../../../evaluation/daily.ts';
   import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
-  import type { RowDetail, SettingSummary } from '../../../analysis/compare/summary.ts';
+  import type { RowDetail, ScenarioSummary } from '../../../analysis/compare/summary.ts';
   import { headingOf } from '../../../reporting/scores.ts';
   import { describeTrading, provenance, provenanceOfAll, SEEDS_IN_TABLE } from '../../../reporting/wording.ts';
+  import { link } from '../../stores/compare-link.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Select from '../../widgets/Select.svelte';
   import Table from '../../widgets/Table.svelte';
   import { ablationChart, equityChart, spreadChart } from './charts.ts';
-  import { chosenModels, inRoles } from '../../stores/line-ups.ts';
+  import { chosenModels, inRoles } from './line-ups.ts';
   import { figureParts, hasTraded, seedsTable, setUpOf, standingsTable } from '../../../reporting/comparison-tables.ts';
 
-  const { settings, shown }: { settings: SettingSummary[]; shown: SettingSummary<RowDetail> } = $props();
+  const { scenarios, shown }: { scenarios: ScenarioSummary[]; shown: ScenarioSummary<RowDetail> } = $props();
 
   let seedsOpen = $state(false);
   const { rows } = $derived(shown);
   const source = $derived(provenance(shown.data));
   const notes = $derived([...new Set(rows.flatMap((row) => row.notes))]);
   const idle = $derived(rows.filter((row) => !hasTraded(row)));
-  const figure = $derived(view.page.compareFigure);
-  const ablated = $derived(settings.filter((setting) => setting.rows.some(({ role }) => role === 'ablation')));
+  const figure = $derived(link.compareFigure);
+  const ablated = $derived(scenarios.filter((scenario) => scenario.rows.some(({ role }) => role === 'ablation')));
   const withAblations = $derived([...new Set([...chosenModels(), ...inRoles('method', 'ablation')])]);
 </script>
 
 <div class="controls">
-  {#if settings.length > 1}
+  {#if scenarios.length > 1}
     <Select
       label="Scenario on show"
-      options={settings.map(({ key, label }) => [key, label] as const)}
-      bind:value={() => shown.key, (key) => (view.page.compareShown = key)}
+      options={scenarios.map(({ key, label }) => [key, label] as const)}
+      bind:value={() => shown.key, (key) => (link.compareShown = key)}
     />
   {/if}
   <Select label="Trading" options={RULE_OPTIONS} bind:value={view.trading.rule} />
   <Select
     label="Figure to chart"
     options={FIGURES.map((each) => [each, headingOf(each)] as const)}
-    bind:value={view.page.compareFigure}
+    bind:value={link.compareFigure}
   />
 </div>
 
@@ -106,7 +107,7 @@
 {:else if withAblations.length > chosenModels().length}
   <p class="soft">
     The ablation chart appears once CRAFT has run with a part taken out.
-    <button onclick={() => (view.page.compareModels = withAblations)}>Add the ablations to the line-up</button>
+    <button onclick={() => (link.compareModels = withAblations)}>Add the ablations to the line-up</button>
   </p>
 {/if}
 

@@ -2,11 +2,12 @@ import { percent } from '../../../common/format.ts';
 import type { Figure } from '../../../evaluation/daily.ts';
 import type { FalseAlarms } from '../../../evaluation/false-alarms.ts';
 import { LEVEL } from '../../../evaluation/significance.ts';
-import type { RowDetail, RowSummary, SettingSummary } from '../../../analysis/compare/summary.ts';
+import type { RowDetail, RowSummary, ScenarioSummary } from '../../../analysis/compare/summary.ts';
 import { modelOf } from '../../../models/catalogue.ts';
 import { axis, band, bars, COLOURS, dots, faded, guide, line, seriesStyle, type Chart } from '../../charts/chart.ts';
-import { inRoles } from '../../stores/line-ups.ts';
-import { hasTraded, headingOf } from '../../../reporting/comparison-tables.ts';
+import { inRoles } from './line-ups.ts';
+import { hasTraded } from '../../../reporting/comparison-tables.ts';
+import { headingOf } from '../../../reporting/scores.ts';
 
 const ROLE_COLOURS: Record<RowSummary['role'], string> = {
   method: COLOURS.blue,
@@ -106,9 +107,9 @@ export function equityChart(all: RowDetail[], width: number): Chart {
   };
 }
 
-/** One line for each setting and variant that has an ablation. */
-export function ablationChart(settings: SettingSummary[], width: number): Chart {
-  const groups = settings.flatMap(({ label, rows }) => {
+/** One line for each scenario and variant that has an ablation. */
+export function ablationChart(scenarios: ScenarioSummary[], width: number): Chart {
+  const groups = scenarios.flatMap(({ label, rows }) => {
     const variants = [...new Set(rows.filter(({ role }) => role === 'ablation').map(({ variant }) => variant))];
     return variants.map((variant) => ({
       label: variants.length > 1 ? `${label}, ${variant}` : label,
@@ -144,7 +145,7 @@ export function ablationChart(settings: SettingSummary[], width: number): Chart 
       shapes: groups.slice(1).map((_, place) => guide('y', place + 0.5)),
     },
     table: {
-      header: ['setting', 'model', 'mean ACC', 'sd over seeds'],
+      header: ['scenario', 'model', 'mean ACC', 'sd over seeds'],
       rows: series.flatMap(({ name, points }) =>
         points.map(({ label, mean, deviation }) => [label, name, mean, deviation]),
       ),

@@ -54,7 +54,7 @@
         source={provenance(run.data)}
         chart={luckChart(shuffledAccuracies(run.test, SHUFFLES), acc)}
       >
-        The grey heap is what the same calls score by luck, with their days shuffled. Always up scores {percent(
+        The grey histogram is what the same calls score by luck, with their days shuffled. Always up scores {percent(
           alwaysUpAcc,
         )}. {verdictOf(run.test)}
       </Figure>

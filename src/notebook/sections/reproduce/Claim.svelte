@@ -1,15 +1,24 @@
 <script lang="ts">
+  import { identitiesOf } from '../../../experiment/key.ts';
+  import { link } from '../../stores/compare-link.ts';
   import RunMissing from '../../widgets/RunMissing.svelte';
   import { goTo } from '../../stores/navigation.ts';
   import { runs } from '../../stores/runs.svelte.ts';
-  import { canRevisit, revisit } from '../../stores/revisit.ts';
+  import { showOnOwnPrices } from '../../stores/restore.ts';
   import Verdict from './Verdict.svelte';
-  import type { Ruling } from '../../../services/claims.ts';
+  import type { ClaimResult } from '../../../services/claims.ts';
 
-  const { claim }: { claim: Ruling } = $props();
+  const { claim }: { claim: ClaimResult } = $props();
   const checks = $derived(claim.checks.filter(({ verdict }) => verdict !== 'not run'));
-  const example = $derived(claim.example && runs.findListed(claim.example.data, claim.example.settings));
+  const example = $derived(claim.pair && runs.listed.find(({ run }) => identitiesOf(run).own === claim.pair!.runOfA));
   let open = $state(false);
+
+  async function testForLuck() {
+    const { scenario, a, b } = claim.pair!;
+    if (!(await showOnOwnPrices(example!))) return;
+    Object.assign(link, { compareRegimes: [], compareShown: scenario, compareA: a, compareB: b });
+    goTo('compare');
+  }
 
   /** A market and period that the line above has named is not named again. */
   function shortened(label: string, above = ''): string {
@@ -40,12 +49,12 @@
     {/each}
   </div>
   <div class="action">
-    {#if claim.wanted.length}<RunMissing wanted={claim.wanted} />{/if}
-    {#if example && canRevisit(example)}
-      <button onclick={async () => (await revisit(example)) && goTo('compare')}>Test it for luck</button>
+    {#if claim.missing.length}<RunMissing missing={claim.missing} />{/if}
+    {#if example}
+      <button onclick={testForLuck}>Test it for luck</button>
     {/if}
     {#if claim.absent.length}<p class="soft">Needs {claim.absent.join(', ')}</p>{/if}
-    {#if claim.obstacles.length}<p class="soft">Part is beyond these prices</p>{/if}
+    {#if claim.obstacles.length}<p class="soft">These prices do not cover all of it</p>{/if}
   </div>
   <details bind:open>
     <summary>Rule, checks and differences</summary>

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { range } from '../../../common/arrays.ts';
   import { GENERAL_RULES, LEAST_SEEDS, type Verdict } from '../../../analysis/claims/checks.ts';
-  import { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from '../../../analysis/claims/evidence.ts';
+  import { MARKET_KEYS, marketKeyOf, PAPER_MARKETS } from '../../../analysis/claims/paper.ts';
   import { DEFAULT_SETTINGS, parseSettings } from '../../../experiment/settings.ts';
-  import { WHY_PRESETS } from '../../stores/line-ups.ts';
+  import { WHY_PRESETS } from '../../stores/prices.ts';
   import { askAnalyst } from '../../jobs/analyst.ts';
   import { jobsFor } from '../../jobs/missing.svelte.ts';
   import { queryWhileNear } from '../../stores/near.svelte.ts';
@@ -21,7 +21,11 @@
   import Select from '../../widgets/Select.svelte';
   import Stats from '../../widgets/Stats.svelte';
   import { tableToCsv, tableToLatex } from '../../../reporting/table.ts';
+  import { identityOf } from '../../../experiment/key.ts';
+  import type { MissingRun } from '../../../services/missing-run.ts';
+  import { library } from '../../stores/library.svelte.ts';
   import Claim from './Claim.svelte';
+  import { link } from './link.ts';
   import { candidates, openCandidates } from './markets.ts';
   import { claimsTable } from './table.ts';
 
@@ -37,7 +41,7 @@
     'not run': 'Not run',
   };
 
-  const found = $derived(candidates());
+  const found = $derived(candidates(link.claimDatasets));
   /** Each claim sets its own model, period and seed. k is the paper's for each regime, unless it has been changed. */
   const plan = $derived(
     attempt(() => {
@@ -48,30 +52,42 @@
 
   const judged = queryWhileNear('reproduce', () => {
     if (!plan.value) return;
-    const [asked, chosen] = [{ plan: plan.value, seeds: range(0, view.page.claimSeeds) }, found];
-    const saved = runs.all.filter(({ run }) => !run.data.simulated && marketKeyOf(run.data.name));
+    const [asked, chosen] = [{ plan: plan.value, seeds: range(0, link.claimSeeds) }, found];
+    const real = runs.all.filter(({ run }) => !run.data.simulated);
     return async () => {
       const { markets, problems } = await openCandidates(chosen);
+      const hashes = Object.values(markets).flatMap(({ prices, presetPrices }) => [prices.hash, presetPrices.hash]);
+      // Where no dataset has a market's name, its runs from bundles are judged without their prices.
+      const absent = MARKET_KEYS.filter((key) => !chosen.some((candidate) => candidate.key === key));
+      const saved = real.filter(
+        ({ run: { data } }) => hashes.includes(data.hash) || absent.includes(marketKeyOf(data.name)!),
+      );
+      const sources = Object.values(markets).map(({ source }) => source as string);
+      if (saved.some(({ run }) => !hashes.includes(run.data.hash))) sources.push('runs');
       return {
         problems,
-        claims: await askAnalyst(saved, [], (analyst, exhibits) => analyst.judge({ ...asked, markets }, exhibits)),
+        sources,
+        claims: await askAnalyst(saved, [], (analyst, ids) => analyst.judge({ ...asked, markets }, ids)),
       };
     };
   });
   const claims = $derived(judged.value?.claims);
 
-  /** Each run once. One that a claim wants listed serves the sweep of k too. */
-  const wanted = $derived.by(() => {
-    const all = claims && [...new Set(claims.flatMap((claim) => claim.wanted))];
-    const listed = new Set(all?.filter(({ order }) => order.purpose === 'run').map(({ order }) => order.label));
-    return all?.filter(({ order }) => order.purpose === 'run' || !listed.has(order.label));
+  /** Each run once. One that some claim needs in full serves the sweep of k too. */
+  const missing = $derived.by(() => {
+    const all = claims && [...new Set(claims.flatMap((claim) => claim.missing))];
+    const identity = ({ prices, order }: MissingRun) => identityOf(prices, order.settings);
+    const inFull = new Set(all?.filter(({ order }) => order.purpose === 'run').map(identity));
+    return all?.filter((run) => run.order.purpose === 'run' || !inFull.has(identity(run)));
   });
   const differences = $derived([
     ...new Set(claims?.flatMap((claim) => (claim.verdict === 'not run' ? [] : claim.differences))),
   ]);
   const origin = $derived.by(() => {
-    if (!found.length) return 'no real prices';
-    return found.every(({ source }) => source === 'zenodo') ? "from the paper's prices" : 'with stand-in prices';
+    const sources = judged.value?.sources ?? [];
+    if (sources.includes('stand-in')) return 'with stand-in prices';
+    if (sources.includes('runs')) return 'from real prices';
+    return sources.length ? "from the paper's prices" : 'no real prices';
   });
   const exports = {
     CSV: (heading: string) => saveCsv(heading, tableToCsv(claimsTable(claims!))),
@@ -98,14 +114,25 @@
       <li>{PAPER_MARKETS[key]} <span class="soft">({key})</span> <span class={['tag', tone]}>{text}</span></li>
     {/each}
   </ul>
+  {#each found as { key, choice, options } (key)}
+    {#if options}
+      <Select
+        label="Stand-in for {key}"
+        options={[['', `Pick one of ${options.length}`], ...options.map((id) => [id, library.labelOf(id)] as const)]}
+        bind:value={
+          () => choice?.data ?? '',
+          (id) =>
+            (link.claimDatasets = [...link.claimDatasets.filter((other) => !options.includes(other)), id].filter(
+              Boolean,
+            ))
+        }
+      />
+    {/if}
+  {/each}
   <RecipeSelect />
   <SizeSelect />
-  <Select
-    label="Seeds to judge by"
-    options={[...new Set([1, 3, 5, view.page.claimSeeds])]}
-    bind:value={view.page.claimSeeds}
-  />
-  <RunMissing {wanted} primary />
+  <Select label="Seeds to judge by" options={[...new Set([1, 3, 5, link.claimSeeds])]} bind:value={link.claimSeeds} />
+  <RunMissing {missing} primary />
 </div>
 {#if found.length < MARKET_KEYS.length}
   <p class="soft">
@@ -126,7 +153,7 @@
   </div>
 </details>
 <Problem of={plan.problem ?? judged.problem ?? judged.value?.problems.join(' ')} />
-<Queue jobs={jobsFor(claims?.flatMap((claim) => claim.wanted) ?? [])} />
+<Queue jobs={jobsFor(claims?.flatMap((claim) => claim.missing) ?? [])} />
 
 {#if claims}
   <Stats

@@ -1,7 +1,7 @@
 import type { TableData } from '../../../reporting/table.ts';
-import type { Ruling } from '../../../services/claims.ts';
+import type { ClaimResult } from '../../../services/claims.ts';
 
-export function claimsTable(claims: Ruling[]): TableData {
+export function claimsTable(claims: ClaimResult[]): TableData {
   const names = ['Claim', 'The paper', 'Ours', 'Spread', 'Verdict', 'Rule', 'Differences in set-up'];
   return {
     columns: names.map((name) => ({ name })),

@@ -1,0 +1,25 @@
+import type { PairSummary } from '../analysis/compare/summary.ts';
+import { whole } from '../common/format.ts';
+import { LEAST_DAYS } from '../evaluation/bootstrap.ts';
+import { LEVEL } from '../evaluation/significance.ts';
+
+/** What the tests of a pair found. It uses the bootstrap tests for accuracy, and Holm's p-values throughout. */
+export function pairSentence({ a, b, keys, days, tests, comparisons }: PairSummary): string {
+  const { bootstrapDifference, bootstrapSkill, pesaranTimmermann, jobsonKorkie } = tests;
+  const passes = (test: { holm: number } | null) => test !== null && test.holm <= LEVEL;
+  const sharpe = !jobsonKorkie
+    ? 'their Sharpe ratios cannot be compared, as one is undefined or their returns are the same'
+    : passes(jobsonKorkie)
+      ? `${jobsonKorkie.statistic > 0 ? a : b} has the higher Sharpe ratio by more than luck explains`
+      : 'the gap in their Sharpe ratios could be luck';
+  if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.`;
+  if (days < LEAST_DAYS) return `${a} and ${b} share ${days} scored days, and a verdict needs ${LEAST_DAYS}.`;
+
+  const difference = passes(bootstrapDifference)
+    ? `${a} is ${bootstrapDifference!.statistic < 0 ? 'more' : 'less'} accurate than ${b} by more than luck explains`
+    : `the gap in accuracy between ${a} and ${b} could be luck`;
+  const pooledOnly = passes(pesaranTimmermann) ? ' once days, not stock-days, are counted as the evidence' : '';
+  const skill = passes(bootstrapSkill) ? 'beat chance' : `are not shown to beat chance${pooledOnly}`;
+  const allowing = comparisons > 1 ? `, and allowing for ${comparisons} comparisons` : '';
+  return `Over ${whole(days)} days${allowing}, ${difference}; ${a}'s calls ${skill}; and ${sharpe}.`;
+}
