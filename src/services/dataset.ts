@@ -21,9 +21,15 @@ export interface Dataset {
   paperMarket?: string;
 }
 
+/** Release 0.1.0 applied an answer to every file, and the runs that it saved were made on the prices that this gave. */
+export function originalOptions({ options }: Dataset): ReadOptions {
+  const hasAnswers = Object.keys(options).some((name) => !['sectors', 'index', 'universe'].includes(name));
+  return { ...options, ...(hasAnswers && { forEveryFile: true }) };
+}
+
 /** Returns nothing if the choice names options that this browser does not have. */
 export function optionsOf(dataset: Dataset, { readWith }: DataChoice): ReadOptions | undefined {
-  if (!readWith) return dataset.options;
+  if (!readWith) return originalOptions(dataset);
   return Object.hasOwn(dataset.optionSets ?? {}, readWith) ? dataset.optionSets![readWith] : undefined;
 }
 
@@ -34,7 +40,7 @@ export async function withOptions(
   options: ReadOptions,
 ): Promise<[DataChoice, Dataset]> {
   const hash = await hashOptions(options);
-  if (hash === (await hashOptions(dataset.options))) return [{ ...choice, readWith: undefined }, dataset];
+  if (hash === (await hashOptions(originalOptions(dataset)))) return [{ ...choice, readWith: undefined }, dataset];
   const optionSets = { ...dataset.optionSets, [hash]: options };
   return [
     { ...choice, readWith: hash },

@@ -4,7 +4,7 @@ import type { MarketSource, Opened } from '../../experiment/market-source.ts';
 import type { PricesId } from '../../experiment/record.ts';
 import type { Question, ReadOptions } from '../../market/read/index.ts';
 import { defaultChoice, FILTERS, SIMULATED, withFilters, type DataChoice } from '../../services/data-choice.ts';
-import { optionsOf, withOptions, type Dataset } from '../../services/dataset.ts';
+import { optionsOf, originalOptions, withOptions, type Dataset } from '../../services/dataset.ts';
 import { explore } from './explore.ts';
 import { Failure } from './failure.ts';
 import { library } from './library.svelte.ts';
@@ -112,7 +112,7 @@ async function* candidatesFor(name: string, choice?: DataChoice): AsyncGenerator
     const dataset = library.find(each.data);
     yield [each];
     if (!dataset) continue;
-    for (const options of [{ ...dataset.options, index: undefined }, ...Object.values(dataset.optionSets ?? {})])
+    for (const options of [{ ...originalOptions(dataset), index: undefined }, ...Object.values(dataset.optionSets ?? {})])
       yield withOptions(each, dataset, options);
   }
 }

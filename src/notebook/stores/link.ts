@@ -4,7 +4,6 @@ import { InputError } from '../../common/errors.ts';
 import { TradingSchema } from '../../evaluation/backtest.ts';
 import { FIGURES } from '../../evaluation/daily.ts';
 import { DateSchema, parseOrExplain, SettingsSchema } from '../../experiment/settings.ts';
-import { SWEEP_NAMES } from '../../analysis/sweep.ts';
 import { DataChoiceSchema } from '../../services/data-choice.ts';
 import { MODEL_NAMES } from '../../models/catalogue.ts';
 import { oneOf, wholeNumber } from '../../common/schemas.ts';
@@ -28,12 +27,6 @@ export const SHARED = {
     /** Other datasets to set beside the one on show. */
     markets: v.optional(list, () => []),
     stock: text,
-    insideStock: text,
-    insideDate: date,
-    positionsDate: date,
-    sweep: v.optional(oneOf(SWEEP_NAMES), 'k'),
-    sweepMetric: v.optional(oneOf(['acc', 'mcc']), 'acc'),
-    sweepSeeds: v.optional(wholeNumber(1, 20), 2),
     compareModels: v.optional(v.array(oneOf(MODEL_NAMES), 'must be a list')),
     compareRegimes: v.optional(list, () => []),
     compareSeeds: v.optional(wholeNumber(1, 20), 1),

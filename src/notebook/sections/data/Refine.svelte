@@ -18,9 +18,8 @@
 
   /** The answers about a file go with it, so that they do not settle another of the same name. */
   function removeSideFile(option: string, file: InputFile | string) {
-    const given: object = Reflect.get(answers, 'answers') ?? {};
-    const kept = Object.entries(given).filter(([path]) => typeof file === 'string' || path !== file.name);
-    data.amend({ [option]: undefined, ...{ answers: kept.length ? Object.fromEntries(kept) : undefined } });
+    const kept = Object.entries(answers.answers ?? {}).filter(([path]) => typeof file === 'string' || path !== file.name);
+    data.amend({ [option]: undefined, answers: kept.length ? Object.fromEntries(kept) : undefined });
   }
 
   async function askAgain() {
