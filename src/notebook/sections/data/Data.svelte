@@ -2,6 +2,7 @@
   import { marketAsRead } from '../../../market/clean/index.ts';
   import { cleanTable } from '../../../market/export.ts';
   import type { Market } from '../../../market/market.ts';
+  import { optionsOf } from '../../../services/dataset.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { library } from '../../stores/library.svelte.ts';
   import Equation from '../../widgets/Equation.svelte';
@@ -38,6 +39,12 @@
       <div>
         {#each report.warnings as warning (warning)}<p>{warning}</p>{/each}
       </div>
+    </Notice>
+  {/if}
+  {#if dataset && 'forEveryFile' in (optionsOf(dataset, choice) ?? {}) && market.symbols.length > 1}
+    <Notice kind="warning">
+      An earlier release applied your answers about these prices to every file. If there are several files and they are
+      laid out differently, press "Ask again how to read it", under "Filters, sectors and index".
     </Notice>
   {/if}
   {#if market.cleaned}

@@ -3,7 +3,6 @@
   import { percent, whole } from '../../../common/format.ts';
   import { regimeOf } from '../../../market/split.ts';
   import { data, type Shown } from '../../stores/data.svelte.ts';
-  import { library } from '../../stores/library.svelte.ts';
   import { currentSplit } from '../../stores/split.svelte.ts';
   import { pickStock } from '../../stores/stocks.ts';
   import { view } from '../../stores/view.svelte.ts';
@@ -56,7 +55,7 @@
 
 <Figure
   id="prices"
-  title="{library.labelOf(shown.choice.data, market.name)}: prices and the split"
+  title="{market.name}: prices and the split"
   chart={priceChart(market, overview, stock, split)}
 >
   {#if market.simulated}Every ticker and price here is invented.{/if}
