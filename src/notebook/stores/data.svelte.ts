@@ -112,7 +112,10 @@ async function* candidatesFor(name: string, choice?: DataChoice): AsyncGenerator
     const dataset = library.find(each.data);
     yield [each];
     if (!dataset) continue;
-    for (const options of [{ ...originalOptions(dataset), index: undefined }, ...Object.values(dataset.optionSets ?? {})])
+    for (const options of [
+      { ...originalOptions(dataset), index: undefined },
+      ...Object.values(dataset.optionSets ?? {}),
+    ])
       yield withOptions(each, dataset, options);
   }
 }

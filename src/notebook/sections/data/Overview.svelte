@@ -53,11 +53,7 @@
     data.open({ ...shown.choice, signal, ...change });
 </script>
 
-<Figure
-  id="prices"
-  title="{market.name}: prices and the split"
-  chart={priceChart(market, overview, stock, split)}
->
+<Figure id="prices" title="{market.name}: prices and the split" chart={priceChart(market, overview, stock, split)}>
   {#if market.simulated}Every ticker and price here is invented.{/if}
   {#if isSimulator}
     Stocks move with their sector, volatile days cluster, and there is a crash in early 2020. The planted signal makes a

@@ -18,7 +18,9 @@
 
   /** The answers about a file go with it, so that they do not settle another of the same name. */
   function removeSideFile(option: string, file: InputFile | string) {
-    const kept = Object.entries(answers.answers ?? {}).filter(([path]) => typeof file === 'string' || path !== file.name);
+    const kept = Object.entries(answers.answers ?? {}).filter(
+      ([path]) => typeof file === 'string' || path !== file.name,
+    );
     data.amend({ [option]: undefined, answers: kept.length ? Object.fromEntries(kept) : undefined });
   }
 
