@@ -21,7 +21,9 @@ export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: n
     const [day, stock] = [days.get(date), stocks.get(symbol)];
     if (day === undefined || stock === undefined) return [];
     const made = dated === 'signal' ? day : predictionDay(day);
-    return made >= 0 && made < history.days - 1 ? { made, stock, cell: day * stocks.size + stock, probability } : [];
+    return made >= 0 && made < history.days - 1
+      ? { made, stock, cell: day * stocks.size + stock, value: probability }
+      : [];
   });
 
   const neighbour = `the trading day ${dated === 'signal' ? 'after' : 'before'}`;
@@ -33,8 +35,8 @@ export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: n
   const covered = [...new Set(matched.map(({ made }) => made))];
   const [first, last] = [Math.min(...covered), Math.max(...covered)];
   const forecast = emptyForecast(history, UP, first + 1, last + 2, Math.min(warmUp, first));
-  for (const { made, stock, probability } of matched) {
-    forecast.probabilities[(made - first) * stocks.size + stock] = probability;
+  for (const { made, stock, value } of matched) {
+    forecast.probabilities[(made - first) * stocks.size + stock] = value;
   }
   const unscored = rows.length - callsOf(forecast).length;
   if (unscored === rows.length) throw noMatch;
