@@ -74,7 +74,7 @@ test('a run shows live curves, pauses, resumes and stops', async ({ page }) => {
   await expect(queue(page)).toHaveCount(0);
 });
 
-/** What a store holds, each value as its format and the hash of its prices. `change` is first merged into them all. */
+/** What a store holds, each value as the hash of its prices and its seconds of training. `change` is first merged into them all. */
 function storedIn(page, name, change) {
   return page.evaluate(
     async ([name, change]) => {

@@ -4,7 +4,7 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { fixed } from '../../src/common/format.ts';
 import { simulateMarket } from '../../src/market/simulate.ts';
 import { writePrices } from '../support/cli.js';
-import { cutMarket } from '../support/markets.js';
+import { cutMarket, smallMarket } from '../support/markets.js';
 import { button, csvOf, expect, figure, metric, open, saved, test, train } from './site.js';
 
 const exportBundle = (page) => saved(page, button(page, 'Export the bundle'));
@@ -17,7 +17,7 @@ function edited(bundle, edit) {
 }
 
 async function openPrices(page, seed, to) {
-  const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), { from: '2023-06-01', to });
+  const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), { from: '2023-06-01', to, keep: (_, stock) => stock < 8 });
   const buffer = readFileSync(writePrices(market, 'prices.csv'));
   await page.getByLabel('Open files').setInputFiles({ name: 'prices.csv', mimeType: 'text/csv', buffer });
   await expect(button(page, `Predict the day after ${market.dates.at(-1)}`)).toBeAttached();
@@ -26,11 +26,9 @@ async function openPrices(page, seed, to) {
 test('with two datasets of one name, Next day keeps the chosen run, and its data and settings come back', async ({
   page,
 }) => {
-  await open(page, { model: 'lstm', epochs: 1 });
-  await train(page);
+  await open(page, { epochs: 1 });
   await openPrices(page, 3, '2024-03-28');
-  await button(page, 'Train').click();
-  await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(2);
+  await train(page);
   await page.getByLabel('Name', { exact: true }).first().fill('Chosen');
   await page.keyboard.press('Enter');
 
@@ -38,9 +36,9 @@ test('with two datasets of one name, Next day keeps the chosen run, and its data
   await page.getByText('All settings').click();
   await page.locator('#train').getByLabel('Dropout').fill('0.3');
   await button(page, 'Train').click();
-  await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(3);
+  await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(2);
   const prices = (await csvOf(page, 'Saved runs')).map((row) => row.at(-6));
-  expect(new Set(prices).size).toBe(3);
+  expect(new Set(prices).size).toBe(2);
 
   await page.getByLabel('Show Chosen').check();
   await openPrices(page, 3, '2024-05-31');
@@ -52,6 +50,35 @@ test('with two datasets of one name, Next day keeps the chosen run, and its data
   await expect(page.locator('#train')).not.toContainText('stale');
   await expect(page.locator('#train').getByLabel('Dropout')).toHaveValue('');
   await expect(button(page, 'Predict the day after 2024-03-28')).toBeAttached();
+});
+
+test("MASTER's heading notices other volumes and an added index, and the run's prices come back", async ({ page }) => {
+  const { dates, symbols, closes } = smallMarket();
+  const csv = (name, rows) => ({ name, mimeType: 'text/csv', buffer: Buffer.from(rows.join('\n')) });
+  const prices = (scale) =>
+    csv('prices.csv', [
+      'date,symbol,close,volume',
+      ...[...closes].flatMap((close, cell) => {
+        const [date, symbol] = [dates[Math.floor(cell / symbols.length)], symbols[cell % symbols.length]];
+        return close ? `${date},${symbol},${close},${1000 + scale * (cell % 11)}` : [];
+      }),
+    ]);
+  const section = page.locator('#train');
+  await open(page, { model: 'master', epochs: 1 });
+  await page.getByLabel('Open files').setInputFiles(prices(1));
+  await expect(page).toHaveURL(/data=own/);
+  await train(page);
+
+  for (const [label, file] of [
+    ['Add an index series', csv('index.csv', ['date,close', ...dates.map((date, day) => `${date},${100 + day}`)])],
+    ['Open files', prices(50)],
+  ]) {
+    await expect(section).not.toContainText('stale');
+    await page.getByLabel(label).setInputFiles(file);
+    await expect(section).toContainText('stale: the data have changed');
+    await button(section, 'Restore them').click();
+  }
+  await expect(section).not.toContainText('stale');
 });
 
 test("Inside shows an ensemble's probability, and nothing stands in for a missing run, stock or day", async ({
