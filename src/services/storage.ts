@@ -67,7 +67,6 @@ export interface RunRequest {
   data: DataChoice;
   settings: Settings;
 }
-export type Order = RunRequest;
 
 export interface SavedJob extends RunRequest {
   id: string;

@@ -83,7 +83,7 @@ function storedIn(page, name, change) {
       const found = [];
       for (const key of await done(store.getAllKeys())) {
         const { version, value } = await done(store.get(key));
-        if (change) await done(store.put({ version, value: { ...value, ...change } }, key));
+        if (change) await done(store.put({ version, value: { ...value, ...change, checkpoint: { ...value.checkpoint, ...change.checkpoint } } }, key));
         found.push({ hash: value.hash, seconds: value.checkpoint?.seconds });
       }
       return found;
@@ -149,6 +149,7 @@ test('a run in a closed tab goes on from its checkpoint, to the same predictions
   const next = await context.newPage();
   await open(next, { ...LONG, run: older });
   await expect(queue(next)).toContainText('Unfinished');
+  await storedIn(next, 'checkpoints', { checkpoint: { seconds: 3600 } });
   await next.evaluate(() => {
     window.epochs = [];
     const note = () =>
@@ -159,6 +160,8 @@ test('a run in a closed tab goes on from its checkpoint, to the same predictions
   await drawnCurve(next);
   await expect(metric(next, 'acc')).toBeVisible();
   expect(Number(await next.evaluate(() => window.epochs[0]))).toBeGreaterThan(2);
+  const { run } = JSON.parse(gunzipSync((await saved(next, button(next, 'Export the bundle'))).buffer));
+  expect(run.seconds.total).toBeGreaterThan(3600);
   expect(await predictions(next)).toBe(await unbrokenPredictions(browser, baseURL));
 });
 

@@ -86,7 +86,7 @@ test('a run, its inner view and its backtests match the command line', async ({ 
   const backtest = page.locator('#backtest');
   await backtest.getByLabel('Gate').first().fill('0.75');
   await expect(backtest).toContainText('No probability passed the gate of 0.75');
-  await expect(metric(page, 'asr')).toHaveText('undefined');
+  await expect(metric(page, 'asr')).toHaveText('no trades');
   await button(page, 'Use the rank rule').click();
   await backtest.getByLabel('Cost').fill('10');
   for (const label of ['Buys pay too', 'Long-only', 'One-day delay']) await backtest.getByLabel(label).check();
@@ -97,7 +97,7 @@ test('a run, its inner view and its backtests match the command line', async ({ 
     predictions,
     ...'--rule rank --cost 10 --both-sides --long-only --delay'.split(' '),
   );
-  await expect(metric(page, 'asr')).toHaveText(fixed(strict.asr, 2));
+  await expect(metric(page, 'asr')).toHaveText(fixed(strict.asr, 3));
   await expect(metric(page, 'rmdd')).toHaveText(percent(strict.rmdd));
   for (const title of ['Equity against', 'Drawdown', 'Monthly returns', 'Exposure', 'Turnover'])
     await drawn(page, title);

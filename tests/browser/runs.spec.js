@@ -19,8 +19,9 @@ function edited(bundle, edit) {
 async function openPrices(page, seed, to) {
   const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), { from: '2023-06-01', to, keep: (_, stock) => stock < 8 });
   const buffer = readFileSync(writePrices(market, 'prices.csv'));
+  const before = await page.locator('#data code').textContent();
   await page.getByLabel('Open files').setInputFiles({ name: 'prices.csv', mimeType: 'text/csv', buffer });
-  await expect(button(page, `Predict the day after ${market.dates.at(-1)}`)).toBeAttached();
+  await expect(page.locator('#data code')).not.toHaveText(before);
 }
 
 test('with two datasets of one name, Next day keeps the chosen run, and its data and settings come back', async ({
@@ -37,7 +38,7 @@ test('with two datasets of one name, Next day keeps the chosen run, and its data
   await page.locator('#train').getByLabel('Dropout').fill('0.3');
   await button(page, 'Train').click();
   await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(2);
-  const prices = (await csvOf(page, 'Saved runs')).map((row) => row.at(-6));
+  const prices = await figure(page, 'Saved runs').locator('td:nth-child(2)').allTextContents();
   expect(new Set(prices).size).toBe(2);
 
   await page.getByLabel('Show Chosen').check();

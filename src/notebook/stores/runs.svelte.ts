@@ -82,6 +82,11 @@ class Runs {
     return isShared ? `${name} (${hash.slice(0, 6)})` : name;
   }
 
+  /** For lists, in which a run from an earlier method may otherwise look the same as today's. */
+  pricesAndMethod(run: Run): string {
+    return this.pricesLabel(run) + (this.methodNote(run) ? ', earlier method' : '');
+  }
+
   /** An earlier run does not record whether its prices need cleaning, so that is read from the prices on show. */
   methodNote(run: Run): string | undefined {
     return earlierMethodNote(run, data.shown?.hash === run.data.hash ? data.shown : run.data);

@@ -4,10 +4,7 @@
   import Select from './Select.svelte';
 
   const options = $derived(
-    runs.listed.map(({ id, name, run }) => {
-      const method = runs.methodNote(run) ? ' (earlier method)' : '';
-      return [id, `${runs.pricesLabel(run)}: ${name}${method}`] as const;
-    }),
+    runs.listed.map(({ id, name, run }) => [id, `${runs.pricesAndMethod(run)}: ${name}`] as const),
   );
 </script>
 

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { mean, sampleDeviation } from '../../../common/arrays.ts';
-  import { fixed, percent } from '../../../common/format.ts';
+  import { fixed } from '../../../common/format.ts';
   import { identitiesOf } from '../../../experiment/key.ts';
+  import { runsTable } from '../../../reporting/scores.ts';
   import { provenanceOfAll } from '../../../reporting/wording.ts';
   import { runs } from '../../stores/runs.svelte.ts';
   import { paperScores } from '../../stores/scores.ts';
@@ -13,24 +14,12 @@
   const PAGE = 12;
   let most = $state(PAGE);
   const listed = $derived(runs.listed);
-  const anyEarlier = $derived(listed.some(({ run }) => runs.methodNote(run)));
 
-  const digits = (count: number) => (value: number | null) => fixed(value, count);
-  const table = $derived({
-    columns: [
-      { name: 'Run' },
-      { name: 'Prices' },
-      ...['ACC', 'Always up', 'MCC'].map((name) => ({ name, format: digits(4) })),
-      { name: 'ASR', format: (value: number | null) => (value === null ? 'no trades' : fixed(value, 2)) },
-      { name: 'RMDD', format: (value: number | null) => percent(value) },
-      ...(anyEarlier ? [{ name: 'Method' }] : []),
-    ],
-    rows: listed.map(({ name, run }) => {
-      const { acc, alwaysUpAcc, mcc, asr, rmdd } = paperScores(run);
-      const method = anyEarlier ? [runs.methodNote(run) ? 'earlier' : 'current'] : [];
-      return [name, runs.pricesLabel(run), acc, alwaysUpAcc, mcc, asr, rmdd, ...method];
-    }),
-  });
+  const table = $derived(
+    runsTable(
+      listed.map(({ name, run }) => ({ name, prices: runs.pricesAndMethod(run), metrics: paperScores(run) })),
+    ),
+  );
 
   /** The run on show, under each seed that has been run. */
   const seeds = $derived.by(() => {
@@ -77,7 +66,7 @@
     {/snippet}
     {#if seeds.length > 1}Over its {seeds.length} seeds, the chosen run has ACC <b>{spread('acc')}</b> and MCC
       <b>{spread('mcc')}</b> (mean ± sd).{/if}
-    Runs are kept in this browser. Pick one to show it, or type over its name. ASR and RMDD here follow the paper's rule.
+    Runs are kept in this browser. Pick one to show it, or type over its name. The trading figures here follow the paper's rule.
   </Table>
 {/if}
 <div class="row">

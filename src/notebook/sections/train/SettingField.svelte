@@ -18,7 +18,7 @@
     <NumberField
       {label}
       step={v.is(setting, 0.5) ? 'any' : 1}
-      placeholder={setting.default === undefined ? 'automatic' : undefined}
+      placeholder={setting.default === undefined ? 'auto' : undefined}
       bind:value={() => value as number | undefined, set}
     />
   {:else}

@@ -1,2 +1,0 @@
-export { showOnOwnPrices as revisit } from './restore.ts';
-export const canRevisit = (saved: { data?: unknown }) => !!saved.data;
