@@ -83,7 +83,13 @@ function storedIn(page, name, change) {
       const found = [];
       for (const key of await done(store.getAllKeys())) {
         const { version, value } = await done(store.get(key));
-        if (change) await done(store.put({ version, value: { ...value, ...change, checkpoint: { ...value.checkpoint, ...change.checkpoint } } }, key));
+        if (change)
+          await done(
+            store.put(
+              { version, value: { ...value, ...change, checkpoint: { ...value.checkpoint, ...change.checkpoint } } },
+              key,
+            ),
+          );
         found.push({ hash: value.hash, seconds: value.checkpoint?.seconds });
       }
       return found;

@@ -17,7 +17,11 @@ function edited(bundle, edit) {
 }
 
 async function openPrices(page, seed, to) {
-  const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), { from: '2023-06-01', to, keep: (_, stock) => stock < 8 });
+  const market = cutMarket(simulateMarket({ seed, signal: 0.8 }), {
+    from: '2023-06-01',
+    to,
+    keep: (_, stock) => stock < 8,
+  });
   const buffer = readFileSync(writePrices(market, 'prices.csv'));
   const before = await page.locator('#data code').textContent();
   await page.getByLabel('Open files').setInputFiles({ name: 'prices.csv', mimeType: 'text/csv', buffer });

@@ -16,9 +16,7 @@
   const listed = $derived(runs.listed);
 
   const table = $derived(
-    runsTable(
-      listed.map(({ name, run }) => ({ name, prices: runs.pricesAndMethod(run), metrics: paperScores(run) })),
-    ),
+    runsTable(listed.map(({ name, run }) => ({ name, prices: runs.pricesAndMethod(run), metrics: paperScores(run) }))),
   );
 
   /** The run on show, under each seed that has been run. */
@@ -66,7 +64,8 @@
     {/snippet}
     {#if seeds.length > 1}Over its {seeds.length} seeds, the chosen run has ACC <b>{spread('acc')}</b> and MCC
       <b>{spread('mcc')}</b> (mean ± sd).{/if}
-    Runs are kept in this browser. Pick one to show it, or type over its name. The trading figures here follow the paper's rule.
+    Runs are kept in this browser. Pick one to show it, or type over its name. The trading figures here follow the paper's
+    rule.
   </Table>
 {/if}
 <div class="row">
