@@ -10,6 +10,7 @@ import { identifyPrices, keyOf } from '../experiment/key.ts';
 import type { Run } from '../experiment/record.ts';
 import type { Settings } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
+import { verdictOf } from '../reporting/verdict.ts';
 import { provenance } from '../reporting/wording.ts';
 import { modelOf, readsSetting } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
@@ -123,6 +124,7 @@ function printRun(result: Run, trading: Trading, { load, total }: { load: number
       validationLosses = [],
     } = training ?? {};
     const details = {
+      verdict: verdictOf(test),
       keptEpoch,
       validationLosses,
       validation: result.validation,

@@ -19,11 +19,6 @@ export function percent(value: number | null | undefined, digits = 1): string {
   return value == null || !Number.isFinite(value) ? NONE : `${fixed(100 * value, digits)}%`;
 }
 
-/** Returns that never vary have no Sharpe ratio, and with no drawdown either they come of staying out. */
-export function sharpe({ asr, rmdd }: { asr?: number | null; rmdd?: number | null }, digits: number): string {
-  return asr === null && rmdd === 0 ? 'no trades' : fixed(asr, digits);
-}
-
 export function whole(value: number): string {
   return Math.round(value).toLocaleString('en-US');
 }

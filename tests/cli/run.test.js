@@ -145,7 +145,7 @@ describe('bad input exits with 2 and names the cause', () => {
     [/fly/, ['fly']],
     [/missing\.csv: there is no such file/, ['run', 'missing.csv', ...quick()]],
     [/Give the test period/, ['run', prices]],
-    [/model must be one of/, ['run', prices, ...quick({ model: 'oracle' })]],
+    [/must be one of .* Change --model/, ['run', prices, ...quick({ model: 'oracle' })]],
     [/threads must be a whole number/, ['run', prices, ...quick({ threads: 0 })]],
     [/2031/, ['run', prices, '--test', '2031-01-01:2031-02-01']],
     [/one of the files being read/, ['run', prices, ...quick(), '--bundle', prices]],

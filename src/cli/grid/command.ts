@@ -1,9 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isInputError, messageOf } from '../../common/errors.ts';
-import { fixed, percent, sharpe } from '../../common/format.ts';
+import { fixed } from '../../common/format.ts';
 import type { BackendChoice } from '../../compute/backend.ts';
 import { measure } from '../../evaluation/metrics.ts';
 import type { Run } from '../../experiment/record.ts';
+import { SCORE_COLUMNS, scoreCells } from '../../reporting/scores.ts';
+import { tableToText } from '../../reporting/table.ts';
 import { explainError } from '../advice.ts';
 import { backendOption, jsonOption, tradingFrom } from '../options.ts';
 import { printTable } from '../output.ts';
@@ -24,7 +26,9 @@ interface Flags {
 
 const STATUSES = ['done', 'skipped', 'failed', 'waiting'] as const;
 
-interface Outcome extends Partial<ReturnType<typeof scoresOf>> {
+interface Outcome {
+  validation?: Run['validation'];
+  scores?: ReturnType<typeof scoresOf>['scores'];
   status: (typeof STATUSES)[number];
   error?: unknown;
 }
@@ -85,28 +89,40 @@ async function grid(file: string, flags: Flags, command: Command): Promise<void>
 /** A sweep never shows a test score, because choosing by one would spoil the test. */
 function scoresOf({ purpose, market }: Job, { validation, test }: Run) {
   const scores = purpose === 'sweep' ? undefined : measure(test, tradingFrom({}, market));
-  return { validation, acc: scores?.acc, mcc: scores?.mcc, asr: scores?.asr, rmdd: scores?.rmdd };
+  if (!scores) return { validation };
+  const { acc, mcc, asr, rmdd, totalReturn, daysTraded, alwaysUpAcc } = scores;
+  return { validation, scores: { acc, mcc, asr, rmdd, totalReturn, daysTraded, alwaysUpAcc } };
 }
 
 function report(outcomes: Map<Job, Outcome>, results: Results, { json }: Flags): void {
-  const runs = [...outcomes].map(([job, { error, ...outcome }]) => {
+  const runs = [...outcomes].map(([job, { error, scores, ...outcome }]) => {
     const { key, label, purpose, settings, market, hash } = job;
     const problem = error === undefined ? undefined : messageOf(error);
-    return { key, file: results.pathOf(job), label, market: market.name, hash, purpose, settings, ...outcome, problem };
+    return {
+      key,
+      file: results.pathOf(job),
+      label,
+      market: market.name,
+      hash,
+      purpose,
+      settings,
+      ...outcome,
+      ...scores,
+      problem,
+    };
   });
   const counts = STATUSES.map((status) => [status, runs.filter((run) => run.status === status).length] as const);
   if (json) return console.log(JSON.stringify({ ...Object.fromEntries(counts), runs }));
-  printTable([
-    ['Key', 'Status', 'Validation ACC', 'ACC', 'MCC', 'ASR', 'RMDD', 'Run'],
-    ...runs.map(({ key, status, validation, acc, mcc, asr, rmdd, label }) => [
-      key,
-      status,
-      validation ? fixed(validation.acc, 4) : '',
-      ...(acc === undefined
-        ? ['', '', '', '']
-        : [fixed(acc, 4), fixed(mcc, 4), sharpe({ asr, rmdd }, 3), percent(rmdd, 2)]),
-      label,
-    ]),
+  const named = (...names: string[]) => names.map((name) => ({ name }));
+  const columns = [...named('Key', 'Status', 'Validation ACC'), ...SCORE_COLUMNS, ...named('Always up', 'Run')];
+  const rows = [...outcomes].map(([{ key, label }, { status, validation, scores }]) => [
+    key,
+    status,
+    validation ? fixed(validation.acc, 4) : '',
+    ...(scores ? scoreCells(scores) : SCORE_COLUMNS.map(() => '')),
+    scores ? fixed(scores.alwaysUpAcc, 4) : '',
+    label,
   ]);
+  printTable(tableToText({ columns, rows }));
   console.log(`\n${counts.map(([status, count]) => `${count} ${status}`).join(', ')}.`);
 }
