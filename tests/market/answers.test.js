@@ -78,6 +78,14 @@ test('an option that no file needs applies to all', async () => {
   await expect(load(input, { closeColumn: 'Clsoe' })).rejects.toThrow(/no price column "Clsoe"/);
 });
 
+test('options that release 0.1.0 stored can still apply to every file', async () => {
+  const input = { 'A.csv': YAHOO, 'Z.csv': '2024-01-10,10.5,1000' };
+  expect(await pricesOf(input, { closeColumn: '2', forEveryFile: true })).toEqual([
+    '2024-01-10 A 1',
+    '2024-01-10 Z 10.5',
+  ]);
+});
+
 test('a named heading settles the files that have it and no known one', async () => {
   const input = { 'a.csv': 'Date,Settle\n2024-01-10,1', 'b.csv': 'Date,Settle,Volume\n2024-01-10,2,1', 'c.csv': YAHOO };
   expect([...(await load(input, { closeColumn: 'Settle' })).market.closes]).toEqual([1, 2, 3]);

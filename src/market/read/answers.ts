@@ -35,7 +35,7 @@ export class Answers {
     isSingleTable = false,
   ) {
     this.given = FILE_OPTIONS.filter((key) => options[key]);
-    this.overrides = isSingleTable ? this.given : [];
+    this.overrides = isSingleTable || options.forEveryFile ? this.given : [];
   }
 
   /** Repeats `readAll` until every file has had the options that it needs. `overridable` ones may apply to all. */

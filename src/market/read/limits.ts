@@ -1,4 +1,4 @@
-import { hasCode, InputError, isInputError } from '../../common/errors.ts';
+import { InputError } from '../../common/errors.ts';
 import { count } from '../../common/words.ts';
 
 export const LIMITS = {
@@ -10,11 +10,6 @@ export const LIMITS = {
   stockDays: 64_000_000,
   lineCharacters: 8_000_000,
 };
-
-/** For a trial reading: lets every fault of the input pass, but for a limit. */
-export function onlyOverLimit(error: unknown): void {
-  if (hasCode(error, 'over-limit') || !isInputError(error)) throw error;
-}
 
 export function checkBytes(bytes: number, doubt = ''): void {
   if (bytes <= LIMITS.bytes) return;

@@ -26,6 +26,8 @@ export interface FileOptions {
 export interface ReadOptions extends FileOptions {
   /** Options for single files, by the path that messages give, such as `prices/AAA.csv`. */
   answers?: Record<string, FileOptions>;
+  /** Apply the `FileOptions` to every file, as datasets stored by release 0.1.0 expect. */
+  forEveryFile?: boolean;
   /** Also read opens, highs, lows, volumes and VWAPs, which take several times the memory of the closes. */
   bars?: boolean;
   /** Keep only these symbols. */
