@@ -1,25 +1,32 @@
 // What the benchmark times. Each case gets a fresh worker or process, and returns stock-days a second.
 import { findGpu } from '#host';
-import type { BackendName } from '../src/compute/backend.ts';
+import { selectBackend, type BackendName } from '../src/compute/backend.ts';
 import * as tf from '../src/compute/tf.ts';
 import { measureStep, prepareStep, stepsPerSecond, type StepShape } from '../src/analysis/step-speed.ts';
 import type { Helpers } from '../src/training/executors/helper.ts';
-import { countGpuCalls } from './gpu-calls.ts';
+import { countGpuCalls, withEmptyDispatches } from './gpu-calls.ts';
 import { problemOf } from './problem.ts';
 
 export interface Case {
-  who: 'ours' | 'stock' | 'jax';
+  who: 'ours' | 'overhead' | 'stock' | 'jax';
   backend: BackendName;
   shape: StepShape;
   threads: number;
   seconds: number;
 }
 
+/** What a step costs, and asks of WebGPU, on a device that runs no shader. */
+export async function overheadOf(shape: StepShape, seconds: number) {
+  const { step, finish } = await prepareStep(shape);
+  const milliseconds = 1000 / (await stepsPerSecond(step, seconds, finish));
+  return { milliseconds, ...(await countGpuCalls(step)) };
+}
+
 export async function runCase({ who, backend, shape, seconds }: Case, helpers: Helpers) {
-  if (who === 'ours') {
-    const speed = await measureStep(shape, backend, seconds, helpers);
-    if (backend === 'wasm') return speed;
-    return { ...speed, ...(await countGpuCalls((await prepareStep(shape, backend)).step)) };
+  if (who === 'ours') return measureStep(shape, backend, seconds, helpers);
+  if (who === 'overhead') {
+    await selectBackend('webgpu');
+    return withEmptyDispatches(() => overheadOf(shape, seconds));
   }
   const problem = problemOf(shape);
   const rate = async (...timed: [step: () => unknown, finish?: () => unknown]) => ({

@@ -53,10 +53,22 @@ export const SUITES = {
     const host = cuda ? node : chromium;
     const asked = { backend: 'webgpu', shape: cuda ? DEFAULT : SMALL, threads: 1, seconds: 4 };
     const ours = await host.run({ ...asked, who: 'ours' });
-    const work = `Step, ${ours.device}: ${ours.dispatches} dispatches, ${ours.readBacks} read-backs`;
+    const work = `Step, ${ours.device}`;
     yield byRate(work, ours, 'stock TensorFlow.js', await host.run({ ...asked, who: 'stock' }));
     if (cuda && peer)
       yield byRate(work, ours, 'PyTorch on CUDA', askPeer(peer, 'step', '--device', 'cuda', '--steps', 50)[0]);
+  },
+
+  /** What a step on WebGPU costs before any shader runs, beside the whole step on one Wasm thread. */
+  async *overhead({ chromium, node }) {
+    for (const host of [chromium, node]) {
+      const asked = { shape: SMALL, threads: 1, seconds: 2 };
+      const { milliseconds, ...calls } = await host.run({ ...asked, who: 'overhead', backend: 'webgpu' });
+      const wasm = await host.run({ ...asked, who: 'ours', backend: 'wasm' });
+      const counts = Object.entries(calls).map(([name, count]) => `${name} ${count}`);
+      const wasmSeconds = (SMALL.stocks * SMALL.days) / wasm.stockDaysPerSecond;
+      yield byTime(`Empty step, ${host.name}: ${counts.join(', ')}`, milliseconds / 1000, 'a Wasm step', wasmSeconds);
+    }
   },
 
   async *shapes({ chromium, threads }) {

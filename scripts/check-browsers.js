@@ -13,7 +13,16 @@ import sirv from 'sirv';
 import './build-cli.js';
 
 /** The simulated market starts in 2016, so this trains on a few months. */
-const SETTINGS = { testFrom: '2016-08-01', testTo: '2016-09-30', validationMonths: 1, window: 20, rank: 3, k: 8, d: 8, epochs: 1 };
+const SETTINGS = {
+  testFrom: '2016-08-01',
+  testTo: '2016-09-30',
+  validationMonths: 1,
+  window: 20,
+  rank: 3,
+  k: 8,
+  d: 8,
+  epochs: 1,
+};
 
 const BROWSERS = {
   firefox: {
@@ -47,7 +56,9 @@ async function drive() {
   window.Worker = class extends Worker {
     constructor(...args) {
       super(...args);
-      this.addEventListener('message', ({ data }) => (answered.has(data.id) ? report.repeatedAnswers++ : answered.add(data.id)));
+      this.addEventListener('message', ({ data }) =>
+        answered.has(data.id) ? report.repeatedAnswers++ : answered.add(data.id),
+      );
     }
   };
   const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
@@ -73,7 +84,10 @@ async function trainIn({ backend, command, workerPrelude = '' }) {
   const server = createServer(async (request, response) => {
     const send = (type, text) => response.setHeader('Content-Type', type).end(text);
     if (request.url === '/') {
-      send('text/html', readFileSync('dist/index.html', 'utf8').replace('<head>', `<head><script>(${drive})()</script>`));
+      send(
+        'text/html',
+        readFileSync('dist/index.html', 'utf8').replace('<head>', `<head><script>(${drive})()</script>`),
+      );
     } else if (request.url.startsWith('/assets/lab-')) {
       send('text/javascript', workerPrelude + readFileSync(join('dist', request.url), 'utf8'));
     } else if (request.url === '/report') {
@@ -104,6 +118,9 @@ const { training } = await lab.run(lab.simulatedMarket(), SETTINGS, { backend: '
 for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BROWSERS)) {
   const { loss, ...report } = await trainIn(BROWSERS[name]);
   assert.deepEqual(report, { backend: BROWSERS[name].backend, repeatedAnswers: 0, errors: [] });
-  assert.ok(Math.abs(loss - training.validationLoss) < 1e-3, `${name} has ${loss}, and Node ${training.validationLoss}.`);
+  assert.ok(
+    Math.abs(loss - training.validationLoss) < 1e-3,
+    `${name} has ${loss}, and Node ${training.validationLoss}.`,
+  );
   console.log(`${name}: trained once on ${report.backend}, to Node's validation loss of ${loss}.`);
 }

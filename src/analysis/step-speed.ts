@@ -26,14 +26,12 @@ export interface StepSpeed {
   gflops: number;
 }
 
-/** A step of CRAFT under the paper's recipe: gathering windows, forward with dropout, backward, clipping and Adam. */
+/** A step of CRAFT on the current backend, under the paper's recipe: gathering windows, forward with dropout, backward, clipping and Adam. */
 export async function prepareStep(
   { stocks, days, settings: asked }: StepShape,
-  backendChoice: BackendChoice,
   helpers: Helpers = [],
 ) {
   const settings = parseSettings({ ...asked, model: 'craft', recipe: 'paper' });
-  const backend = await selectBackend(backendChoice);
   const model = LEARNERS.craft;
   const [network, recipe] = [model.network(settings), model.paperRecipe(settings)];
   const data = noise(stocks, days + settings.length + 1, settings);
@@ -44,7 +42,6 @@ export async function prepareStep(
   let steps = 0;
   return {
     settings,
-    device: backend.device,
     threads: executor.threads,
     step: () => executor.step(adam, { ...recipe, batch, seed: steps++ }),
     /** Waits for the device. */
@@ -60,7 +57,8 @@ export async function measureStep(
   seconds: number,
   helpers?: Helpers,
 ): Promise<StepSpeed> {
-  const { settings, device, threads, step, finish, dispose } = await prepareStep(shape, backend, helpers);
+  const { device } = await selectBackend(backend);
+  const { settings, threads, step, finish, dispose } = await prepareStep(shape, helpers);
   try {
     const stockDaysPerSecond = shape.stocks * shape.days * (await stepsPerSecond(step, seconds, finish));
     return {

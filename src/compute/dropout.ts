@@ -18,8 +18,19 @@ export type Dropout = () => Mask;
 
 export const noDropout: Dropout = () => KEEP_ALL;
 
-export function seededDropout(rate: number, seed: number): Dropout {
-  let site = 0;
+/** The masks of a seed that is given as a function follow its later values. */
+export function seededDropout(rate: number, seed: number | (() => number)): Dropout {
+  if (rate === 0) return noDropout;
+  let sites = 0;
   const threshold = Math.floor((rate - 0.5) * 2 ** 32);
-  return rate === 0 ? noDropout : () => ({ seed: deriveSeed(seed, site++) | 0, threshold, scale: 1 / (1 - rate) });
+  return () => {
+    const site = sites++;
+    return {
+      get seed() {
+        return deriveSeed(typeof seed === 'number' ? seed : seed(), site) | 0;
+      },
+      threshold,
+      scale: 1 / (1 - rate),
+    };
+  };
 }

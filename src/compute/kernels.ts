@@ -1,6 +1,9 @@
 import type { Mask } from './dropout.ts';
 import * as tf from './tf.ts';
 
+/** WebGPU's default limit on a buffer that a shader reads. */
+export const MOST_FLOATS = 2 ** 25;
+
 /** out[m, n] = A[m, k]·B[k, n], with the extras that dense layers and their gradients need. */
 export interface Product {
   m: number;
@@ -122,8 +125,8 @@ export interface Kernels {
   /** out = LN(x + Drop(update)), with ε = 1e−5. `affine` is [2, d]: gains, then biases. */
   addNorm(inputs: NormTensors, out: tf.Tensor, mask: Mask): void;
   addNormGradient(inputs: NormTensors, dOut: tf.Tensor, gradients: NormTensors, mask: Mask): void;
-  /** Each row's weighted loss, and its gradient. A row whose int32 label is negative gets zeros. */
-  crossEntropy(logits: tf.Tensor, labels: tf.Tensor, losses: tf.Tensor, gradient: tf.Tensor, weight: number): void;
+  /** Each row's loss times the scalar `weight`, and its gradient. A row whose int32 label is negative gets zeros. */
+  crossEntropy(logits: tf.Tensor, labels: tf.Tensor, losses: tf.Tensor, gradient: tf.Tensor, weight: tf.Tensor): void;
   /** Updates the weights and both moments in place. Entries of the gradient past the last weight are ignored. */
   adam(gradient: tf.Tensor, weights: tf.Tensor, first: tf.Tensor, second: tf.Tensor, step: AdamStep): void;
   /** For each row of x·W + b, the first column in which it is largest, as int32. */
@@ -159,7 +162,8 @@ export interface GpuKernels extends Kernels {
   write(tensor: tf.Tensor, values: Float32Array | Int32Array): void;
   /**
    * Prepares the kernels that `work` calls, and runs none. It must leave its results in tensors made beforehand. Every
-   * number that it passes to a kernel is fixed, and a tensor that it makes from values is a constant, not to be changed.
+   * number that it passes to a kernel is fixed, except that a replay reads each dropout mask's seed again. A tensor that
+   * it makes from values is a constant, and must not be changed in place.
    */
   record(work: () => void): Recording;
 }

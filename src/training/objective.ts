@@ -11,7 +11,17 @@ import type { Counts, Piece } from './pieces.ts';
 
 export const PREDICTING: Mode = { training: false, dropout: noDropout, seed: 0 };
 
+/** On a GPU a piece's numbers, its table of groups and its batch's loss weights are already tensors. */
+type OrTensors<Fields> = { [Name in keyof Fields]: Fields[Name] | tf.Tensor };
+type AnyPiece = Pick<Piece, 'groupSizes' | 'seed'> &
+  OrTensors<Pick<Piece, 'windows' | 'labels' | 'nextTokens'>> & { groups?: tf.Tensor };
+type LossWeights = Record<'movement' | 'tokens', tf.Tensor>;
+
+const tensorOf = (values: Float32Array | Int32Array | tf.Tensor) => ('dtype' in values ? values : tf.tensor(values));
+
 export class Objective {
+  /** False once the network has read a piece's seed or day sizes, which a recording would fix at their first values. */
+  replayable = true;
   private readonly shapes: number[][];
 
   constructor(readonly network: Network) {
@@ -22,11 +32,15 @@ export class Objective {
    * The pieces' share of their batch's gradient, followed by their share of its loss. Running statistics are written
    * straight into the weights.
    */
-  gradient(flat: tf.Tensor, pieces: Piece[], counts: Counts, dropout: number): tf.Tensor {
+  gradient(flat: tf.Tensor, pieces: AnyPiece[], counts: Counts | LossWeights, dropout: number): tf.Tensor {
     return tf.tidy(() => {
       const weights = this.split(flat);
       return pairwiseSum(pieces, (piece) => {
-        const mode = { training: true, dropout: seededDropout(dropout, piece.seed), seed: piece.seed };
+        const mode = this.watched(
+          { training: true, dropout: seededDropout(dropout, () => piece.seed) },
+          'seed',
+          piece.seed,
+        );
         let running: Output['running'];
         const loss = () => {
           const output = this.forward(weights, piece, mode);
@@ -53,23 +67,36 @@ export class Objective {
     return unflatten(flat, this.shapes);
   }
 
-  forward(weights: tf.Tensor[], { windows, labels, groupSizes }: Piece, mode: Mode): Output {
-    const [size, rows] = [labels.length, labels.length * this.network.length];
+  forward(weights: tf.Tensor[], { windows, labels, groups, groupSizes }: AnyPiece, mode: Mode): Output {
+    const size = 'dtype' in labels ? labels.size : labels.length;
     const batch = {
       size,
-      windows: tf.tensor(windows, [rows, windows.length / rows]),
-      days: { groups: tf.tensor(groupTable(groupSizes, size), [size, 2]), length: Math.max(...groupSizes) },
-      daySizes: groupSizes,
+      windows: tf.reshape(tensorOf(windows), [size * this.network.length, -1]),
+      days: { groups: groups ?? tf.tensor(groupTable(groupSizes, size), [size, 2]), length: Math.max(...groupSizes) },
     };
-    return this.network.forward(arrangeWeights(this.network.parameters, weights), batch, mode);
+    return this.network.forward(
+      arrangeWeights(this.network.parameters, weights),
+      this.watched(batch, 'daySizes', groupSizes),
+      mode,
+    );
   }
 
   /** L_time + λ·L_stock */
-  loss({ movement, tokens }: Output, piece: Piece, counts: Counts): tf.Tensor {
-    const { movementWeight = 1 } = this.network;
-    const stockLoss = crossEntropy(movement, tf.tensor(piece.labels), movementWeight / (counts.labels || 1));
-    if (!tokens) return stockLoss;
-    return tf.add(crossEntropy(tokens, tf.tensor(piece.nextTokens!), 1 / (counts.tokens || 1)), stockLoss);
+  loss({ movement, tokens }: Output, piece: AnyPiece, counts: Counts | LossWeights): tf.Tensor {
+    const weights = 'movement' in counts ? counts : this.lossWeights(counts);
+    const stockLoss = crossEntropy(movement, tensorOf(piece.labels), weights.movement);
+    return tokens ? tf.add(crossEntropy(tokens, tensorOf(piece.nextTokens!), weights.tokens), stockLoss) : stockLoss;
+  }
+
+  /** What each term of the two losses is multiplied by. */
+  lossWeights({ labels, tokens }: Counts) {
+    return { movement: (this.network.movementWeight ?? 1) / (labels || 1), tokens: 1 / (tokens || 1) };
+  }
+
+  /** Adds a field, the reading of which ends `replayable`. */
+  private watched<Fields, Name extends string, Value>(fields: Fields, name: Name, value: Value) {
+    const get = () => ((this.replayable = false), value);
+    return Object.defineProperty(fields, name, { get, enumerable: true }) as Fields & Record<Name, Value>;
   }
 
   private overwrite(flat: tf.Tensor, index: number, values: tf.Tensor): void {

@@ -34,14 +34,11 @@ export function gather(data: SampleData, groups: Group[], seed: number, padded =
   const { history, inputs, length } = data;
   const size = Math.max(padded, sizeOf(groups));
   const { stocks } = history;
-  const { perStock, perDay, tokens } = inputs;
+  const { perStock, perDay } = inputs;
   const channels = perStock.width + (perDay?.width ?? 0);
   const windows = new Float32Array(size * length * channels);
-  const labels = new Int32Array(size).fill(-1);
-  const nextTokens = tokens && new Int32Array(size * length).fill(-1);
 
   joinCells(groups).forEach((last, sample) => {
-    labels[sample] = data.labels[last];
     for (let step = 0; step < length; step++) {
       const row = sample * length + step;
       const cell = last - (length - 1 - step) * stocks;
@@ -51,10 +48,26 @@ export function gather(data: SampleData, groups: Group[], seed: number, padded =
         const day = Math.floor(cell / stocks);
         copy(perDay.values, day * perDay.width, windows, row * channels + perStock.width, perDay.width);
       }
-      if (nextTokens && labels[sample] >= 0 && history.priced(cell + stocks)) nextTokens[row] = tokens[cell + stocks];
     }
   });
-  return { windows, labels, nextTokens, groupSizes: groups.map((group) => group.length), seed };
+  return { windows, ...gatherTargets(data, groups, size), seed };
+}
+
+/** A piece of `size` samples, without its windows. */
+export function gatherTargets(data: SampleData, groups: Group[], size: number) {
+  const { history, length } = data;
+  const { tokens } = data.inputs;
+  const labels = new Int32Array(size).fill(-1);
+  const nextTokens = tokens && new Int32Array(size * length).fill(-1);
+  joinCells(groups).forEach((last, sample) => {
+    labels[sample] = data.labels[last];
+    if (!nextTokens || labels[sample] < 0) return;
+    for (let step = 0; step < length; step++) {
+      const next = last - (length - 2 - step) * history.stocks;
+      if (next >= history.stocks && history.priced(next)) nextTokens[sample * length + step] = tokens[next];
+    }
+  });
+  return { labels, nextTokens, groupSizes: groups.map((group) => group.length) };
 }
 
 /** How many terms each of the two losses averages over. */

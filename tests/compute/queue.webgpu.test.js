@@ -9,19 +9,10 @@ import { flatten, unflatten } from '../../src/compute/flat.ts';
 import { kernels, take } from '../../src/compute/kernels.ts';
 import * as ops from '../../src/compute/ops/index.ts';
 import * as tf from '../../src/compute/tf.ts';
+import { spoilShaders, watchBytes } from '../support/gpu.js';
 import { expectClose, normals } from '../support/numbers.js';
 
 const noise = (seed, ...shape) => tf.tensor(normals(new Random(seed), tf.util.sizeFromShape(shape)), shape);
-
-/** The bytes in the buffers that were made since this call, and not destroyed. */
-function watchBytes() {
-  const [made, destroyed] = [vi.spyOn(GPUDevice.prototype, 'createBuffer'), vi.spyOn(GPUBuffer.prototype, 'destroy')];
-  return () =>
-    made.mock.results.reduce(
-      (bytes, { value }) => bytes + (destroyed.mock.contexts.includes(value) ? 0 : value.size),
-      0,
-    );
-}
 
 async function onBoth(work) {
   await selectBackend('wasm');
@@ -51,7 +42,7 @@ test('a recording of our kernels and stock ones follows its inputs, and a replay
   for (const seed of [4, 5]) {
     kernels().write(weights, normals(new Random(seed), 76));
     const calls = await countGpuCalls(() => (recording.replay(), kernels().pace()));
-    expect(calls).toMatchObject({ buffers: 0, bindGroups: 0, copies: 0, writes: 0, submits: 1 });
+    expect(calls).toMatchObject({ buffers: 0, bindGroups: 0, copies: 0, submits: 1 });
     expect(await kernels().read(result)).toEqual(await take(tf.tidy(work)));
   }
   recording.dispose();
@@ -149,17 +140,11 @@ test('empty submits go on for as long as a read waits', async () => {
 
 test('no product reads past the end of a buffer', async () => {
   // WebGPU lets such a read stop the thread. Here it spoils all that the thread loads afterwards.
-  const { createShaderModule } = GPUDevice.prototype;
   const checked = /* wgsl */ `
     var<private> overran = false;
     fn checked(i: u32, size: u32) -> u32 { overran |= i >= size; return select(i, 0, overran); }`;
-  const shaders = vi.spyOn(GPUDevice.prototype, 'createShaderModule').mockImplementation(function ({ code }) {
-    const loads = /\b(a|b)\[(u\.[ab]Offset [^\]]*)\]/g;
-    return createShaderModule.call(this, { code: code.replace(loads, '$1[checked($2, arrayLength(&$1))]') + checked });
-  });
-  const { device } = tf.backend();
-  device.destroy();
-  await device.lost;
+  const loads = /\b(a|b)\[(u\.[ab]Offset [^\]]*)\]/g;
+  const shaders = await spoilShaders(loads, '$1[checked($2, arrayLength(&$1))]', checked);
   for (const [transposeA, transposeB] of [
     [false, false],
     [true, false],

@@ -1,8 +1,11 @@
 // What the compute layer needs from Node. `#host` in package.json picks this file or its twin for browsers.
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { cpus, homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import type { StepTimeStore } from './step-times.ts';
 
 /** Under Node, TensorFlow.js finds its Wasm binary by itself. */
 export const wasmBinary: string | undefined = undefined;
@@ -40,3 +43,18 @@ export async function findGpu(): Promise<GPU | undefined> {
   const navigator = globalThis.navigator ?? Object.assign(globalThis, { navigator: {} }).navigator;
   return Object.assign(navigator, { gpu: navigator.gpu ?? dawn.create([]) }).gpu;
 }
+
+/** A cluster's computers share a home folder, so the name depends on the processor too. */
+function fileFor(key: string): string {
+  const name = createHash('sha256').update(`${cpus()[0]?.model} ${key}`).digest('hex').slice(0, 16);
+  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'craft-lab', `step-times-${name}.json`);
+}
+
+export const stepTimes: StepTimeStore = {
+  get: async (key) => JSON.parse(await readFile(fileFor(key), 'utf8')),
+  async set(key, times) {
+    await mkdir(dirname(fileFor(key)), { recursive: true });
+    await writeFile(fileFor(key), JSON.stringify(times));
+  },
+  inTurn: (work) => work(), // a command chooses once, before its runs start
+};

@@ -2,7 +2,7 @@ import type { Mask } from '../dropout.ts';
 import { FUNCTIONS, type Attention, type Kernels, type NormTensors, type Recurrent } from '../kernels.ts';
 import * as tf from '../tf.ts';
 import { contract } from './contract.ts';
-import type { WasmModule } from './module.ts';
+import { wasmView, type WasmModule } from './module.ts';
 import { product } from './product.ts';
 import { hastenStockKernels } from './stock.ts';
 
@@ -65,7 +65,7 @@ export function wasmKernels(wasm: WasmModule): Kernels {
       call.addNormGradient(...dOut.shape, ...hashed(mask), ...tensors, twoRows(dOut));
     },
     crossEntropy(logits, labels, losses, gradient, weight) {
-      call.crossEntropy(...logits.shape, weight, ...at(logits, labels, losses, gradient), twoRows(logits));
+      call.crossEntropy(...logits.shape, wasmView(weight)[0], ...at(logits, labels, losses, gradient), twoRows(logits));
     },
     adam(gradient, weights, first, second, { maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon }) {
       const tensors = at(gradient, weights, first, second);

@@ -3,19 +3,18 @@ import type * as tf from '../tf.ts';
 import type { Launcher } from './launcher.ts';
 import { dropoutShader, elementFor, lanesFor, lanesShader, vectorShader } from './wgsl.ts';
 
-type LossTensors = Record<'logits' | 'labels' | 'losses' | 'gradient', tf.Tensor>;
+type LossTensors = Record<'logits' | 'labels' | 'weight' | 'losses' | 'gradient', tf.Tensor>;
 
-export function crossEntropy(gpu: Launcher, { logits, labels, losses, gradient }: LossTensors, weight: number): void {
+export function crossEntropy(gpu: Launcher, { logits, labels, weight, losses, gradient }: LossTensors): void {
   const [rows, classes] = logits.shape;
   const type = elementFor(classes);
   gpu.run({
     shader: crossEntropyShader,
     variant: classes,
     threads: rows * lanesFor(classes),
-    reads: { logits: [logits, type], labels },
+    reads: { logits: [logits, type], labels, lossWeight: weight },
     writes: { losses, gradient: [gradient, type] },
     integers: { rows },
-    floats: { weight },
   });
 }
 
@@ -38,7 +37,7 @@ function crossEntropyShader(classes: number): string {
       let sum = rowSum(lane, total(sums));
       if (wanted > row) { return; }
 
-      let weight = select(u.weight, 0, labels[row] < 0);
+      let weight = select(lossWeight[0], 0, labels[row] < 0);
       let label = u32(max(labels[row], 0));
       for (var j = lane % LANES; j < C; j += LANES) {
         let shifted = logits[row * C + j] - peak;

@@ -1,4 +1,5 @@
 // Queued work names blocks of memory, which get their buffers only when it is submitted. Sizes count 4-byte numbers.
+import type { Mask } from '../dropout.ts';
 import type { PooledBuffer } from './buffer-pool.ts';
 
 /** The memory of one tensor. */
@@ -27,6 +28,8 @@ export interface Dispatch {
   ranges: Range[];
   uniforms: Uint32Array;
   workgroups: number[];
+  /** Its seed is the uniform after the offsets. */
+  mask?: Mask;
   /** Our shaders take their ranges' offsets as their first uniforms. TensorFlow.js's need them in the bindings. */
   kind: 'ours' | 'stock' | 'copy';
 }

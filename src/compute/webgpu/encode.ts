@@ -20,8 +20,7 @@ export function memoryOf(block: Block, pool: BufferPool): PooledBuffer {
  * place in `earlier` takes over its bind group. Whatever is taken from the pool for the commands alone is free again
  * on return, so they must run before the pool next lends.
  */
-export function prepare(device: GPUDevice, pool: BufferPool, dispatches: Dispatch[], earlier: Command[]): Command[] {
-  if (!dispatches.length) return [];
+export function prepare(device: GPUDevice, pool: BufferPool, dispatches: Dispatch[], earlier: Command[]) {
   const lastUses = new Map<Block, Dispatch>();
   const starts = [0];
   for (const dispatch of dispatches) {
@@ -50,9 +49,17 @@ export function prepare(device: GPUDevice, pool: BufferPool, dispatches: Dispatc
     const bindGroup = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
     return { pipeline, workgroups, bindings, bindGroup };
   });
-  device.queue.writeBuffer(uniforms.buffer, 0, words);
   uniforms.free = true;
-  return commands;
+
+  const masked = dispatches.flatMap(({ mask, ranges }, index) =>
+    mask ? { mask, at: starts[index] + ranges.length } : [],
+  );
+  /** Must precede each submit of the commands. */
+  function writeUniforms(): void {
+    for (const { mask, at } of masked) words[at] = mask.seed;
+    device.queue.writeBuffer(uniforms.buffer, 0, words);
+  }
+  return { commands, writeUniforms };
 }
 
 function same(these: GPUBufferBinding[], those: GPUBufferBinding[]): boolean {

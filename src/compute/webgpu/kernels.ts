@@ -41,7 +41,7 @@ export function webgpuKernels(device: GPUDevice, info?: GPUAdapterInfo): GpuKern
     addNorm: (...args) => addNorm(gpu, ...args),
     addNormGradient: (...args) => addNormGradient(gpu, ...args),
     crossEntropy: (logits, labels, losses, gradient, weight) =>
-      crossEntropy(gpu, { logits, labels, losses, gradient }, weight),
+      crossEntropy(gpu, { logits, labels, weight, losses, gradient }),
     adam: (gradient, weights, first, second, step) => adam(gpu, gradient, { weights, first, second }, step),
     argMaxLinear: (...args) => argMaxLinear(gpu, ...args),
     rollingSvd: (...args) => rollingSvd(gpu, ...args),

@@ -1,3 +1,4 @@
+import type { Mask } from '../dropout.ts';
 import * as tf from '../tf.ts';
 import { bitsOf, type QueuedBackend } from './backend.ts';
 import type { Dispatch } from './dispatch.ts';
@@ -21,6 +22,8 @@ export interface Launch<Variant> {
   /** Declared as u32. */
   integers: Record<string, number>;
   floats?: Record<string, number>;
+  /** Its seed is the first of the integers. */
+  mask?: Mask;
 }
 
 /** Runs shaders on tensors. `runWebGPUProgram` allows one output and no updates in place, which is too few. */
@@ -58,7 +61,7 @@ export class Launcher {
     const count = Math.ceil(launch.threads / WORKGROUP);
     const lines = Math.ceil(count / MAX_WORKGROUPS_PER_SIDE) || 1;
     const workgroups = [Math.ceil(count / lines), lines, 1];
-    return { kind: 'ours', pipeline: this.pipeline(launch), ranges, uniforms, workgroups };
+    return { kind: 'ours', pipeline: this.pipeline(launch), ranges, uniforms, workgroups, mask: launch.mask };
   }
 
   private pipeline<Variant>(launch: Launch<Variant>): GPUComputePipeline {

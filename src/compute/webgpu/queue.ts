@@ -47,7 +47,8 @@ export class CommandQueue {
   submit(): void {
     if (this.recording) throw new Error('Work that is being recorded may not submit, write or read.');
     if (!this.queued.length && !this.replayed.length) return;
-    const commands = prepare(this.device, this.pool, this.takeQueued(), this.previous);
+    const { commands, writeUniforms } = prepare(this.device, this.pool, this.takeQueued(), this.previous);
+    writeUniforms();
     const encoder = this.device.createCommandEncoder();
     encodePass(encoder, this.replayed.concat(commands));
     this.device.queue.submit([encoder.finish()]);
@@ -71,10 +72,11 @@ export class CommandQueue {
       memoryOf(block, this.pool);
     }
     const temporaries = new BufferPool(this.device);
-    const commands = prepare(this.device, temporaries, this.takeQueued(), []);
+    const { commands, writeUniforms } = prepare(this.device, temporaries, this.takeQueued(), []);
     return {
       replay: () => {
         this.submit();
+        writeUniforms();
         this.replayed = commands;
       },
       dispose: () => {
@@ -111,7 +113,7 @@ export class CommandQueue {
       return values;
     } catch (cause) {
       this.device.destroy(); // its state is unknown, so the next run opens a new one
-      throw new GpuError(`The GPU failed (${messageOf(cause)}). Run again, or use the Wasm backend.`, { cause });
+      throw new GpuError(`The GPU failed (${messageOf(cause)}).`, { cause });
     }
   }
 

@@ -73,7 +73,8 @@ export function dropoutShader(drops: boolean): string {
 
 export function maskUniforms(mask: Mask, integers: Record<string, number>, floats?: Record<string, number>) {
   return {
-    integers: { ...integers, seed: mask.seed, threshold: mask.threshold },
+    mask,
+    integers: { seed: mask.seed, threshold: mask.threshold, ...integers },
     floats: { ...floats, keepScale: mask.scale },
   };
 }

@@ -50,9 +50,9 @@ class Pool {
   }
 
   /** From the newest telling run among these, or else from a moment's timing. */
-  async calibrate(madeHere: Run[]): Promise<void> {
+  async calibrate(trainedOnThisDevice: Run[]): Promise<void> {
     const { backend } = this;
-    for (const run of madeHere) if (!this.gflops) this.learnFrom(run);
+    for (const run of trainedOnThisDevice) if (!this.gflops) this.learnFrom(run);
     if (!backend || this.gflops || this.calibrating) return;
     this.calibrating = true;
     const speed = await this.borrow((thread) =>

@@ -16,7 +16,7 @@
     return () => observer.disconnect();
   };
   $effect(() => {
-    if (seen && runs.loaded && !queue.active.length) pool.calibrate(runs.madeHere);
+    if (seen && runs.loaded && !queue.active.length) pool.calibrate(runs.trainedOnThisDevice);
   });
 </script>
 

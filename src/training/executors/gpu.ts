@@ -1,24 +1,31 @@
-// Runs a batch on a GPU, in large pieces of one size, so that its pool of buffers stops growing after the first step.
+// Runs a batch on a GPU, in large pieces of one size, so that one recording serves them all.
 import { deriveSeed } from '../../common/random.ts';
+import { flatten } from '../../compute/flat.ts';
 import { kernels, take } from '../../compute/kernels.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Network } from '../../models/contract.ts';
 import { Objective } from '../objective.ts';
 import type { Optimiser } from '../optimisers/optimiser.ts';
-import { countTargets, gather, type Group, type SampleData } from '../pieces.ts';
+import { countTargets, gather, sizeOf, type Group, type SampleData } from '../pieces.ts';
 import { INDEPENDENT_GROUP } from '../samplers.ts';
 import { joinOutputs, type Evaluation, type Executor, type Step } from './executor.ts';
+import { checkStep } from './gpu-check.ts';
+import { GpuGradient, uploadFeatures, type Features } from './gpu-gradient.ts';
 
-/** Numbers in a piece's widest tensor. */
+/** Numbers in a piece's widest tensor, in training and in prediction. */
 const PIECE_FLOATS = 2 ** 24;
+const PREDICTED_FLOATS = 2 ** 22;
+/** The self-check takes as much of a batch as Wasm can repeat in a moment. A default batch fits whole. */
+const CHECKED_FLOATS = 2 ** 20;
 const LOSSES_HELD = 1024;
 
 export class GpuExecutor implements Executor {
   readonly threads = 1;
-  /** The most samples in a piece of more than one group. */
+  /** The most samples in a piece of a batch. */
   readonly capacity: number;
   private readonly objective: Objective;
-  private readonly padded: number;
+  private features?: Features;
+  private gradient?: GpuGradient;
   /** Each step's loss is copied here, so that no step has to read anything back from the device. */
   private held?: tf.Tensor;
   private steps = 0;
@@ -31,20 +38,33 @@ export class GpuExecutor implements Executor {
     batch: number,
   ) {
     this.objective = new Objective(network);
-    this.capacity = network.batchStatistics
-      ? Math.max(batch, INDEPENDENT_GROUP)
-      : Math.min(batch, Math.floor(PIECE_FLOATS / network.widest));
-    this.padded = network.batchStatistics ? 0 : this.capacity;
+    const together = network.crossStock ? data.history.stocks : INDEPENDENT_GROUP;
+    const fitting = Math.max(together, Math.floor(PIECE_FLOATS / network.widest));
+    this.capacity = network.batchStatistics ? batch : Math.min(batch, fitting);
+  }
+
+  check(makeOptimiser: () => Optimiser, step: Step): Promise<void> {
+    const { data, objective } = this;
+    const [batch] = cut(step.batch, CHECKED_FLOATS / objective.network.widest);
+    const features = (this.features ??= uploadFeatures(data.inputs));
+    return checkStep(objective.network, { data, features }, makeOptimiser, { ...step, batch });
   }
 
   async step(optimiser: Optimiser, { batch, seed, dropout, learningRate }: Step): Promise<void> {
-    const pieces = this.cut(batch).map((groups, index) =>
-      gather(this.data, groups, deriveSeed(seed, index), this.padded),
-    );
-    const gradient = this.objective.gradient(optimiser.weights, pieces, countTargets(this.data, batch), dropout);
-    optimiser.step(gradient, learningRate);
-    kernels().copy(gradient, optimiser.weights.size, (this.held ??= tf.zeros([LOSSES_HELD])), this.steps++, 1);
-    gradient.dispose();
+    const { weights } = optimiser;
+    const size = this.objective.network.batchStatistics ? sizeOf(batch) : this.capacity;
+    const gradient = this.gradientFor({ weights, size, dropout });
+    const counts = countTargets(this.data, batch);
+    const [first, ...others] = cut(batch, size);
+    tf.tidy(() => {
+      let total = gradient.of(first, deriveSeed(seed, 0), counts);
+      if (others.length) total = flatten([total]);
+      others.forEach((groups, index) =>
+        kernels().accumulate(total, gradient.of(groups, deriveSeed(seed, index + 1), counts)),
+      );
+      optimiser.step(total, learningRate);
+      kernels().copy(total, weights.size, (this.held ??= tf.keep(tf.zeros([LOSSES_HELD]))), this.steps++, 1);
+    });
     await (this.steps < LOSSES_HELD ? kernels().pace() : this.readLosses());
   }
 
@@ -55,33 +75,42 @@ export class GpuExecutor implements Executor {
 
   async evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation> {
     const counts = countTargets(this.data, groups);
-    const pieces = this.cut(groups);
+    const pieces = cut(groups, PREDICTED_FLOATS / this.objective.network.widest);
     const outputs: Float32Array[] = [];
     for (const part of pieces) {
-      outputs.push(await take(this.objective.evaluate(weights, gather(this.data, part, 0, this.padded), counts)));
+      outputs.push(await take(this.objective.evaluate(weights, gather(this.data, part, 0), counts)));
     }
     return joinOutputs(pieces, outputs);
   }
 
   dispose(): void {
-    this.held?.dispose();
-    this.held = undefined;
+    this.gradient?.dispose();
+    tf.dispose([this.held, this.features]);
+    this.gradient = this.held = this.features = undefined;
+  }
+
+  private gradientFor(fixed: GpuGradient['fixed']): GpuGradient {
+    const { weights, size, dropout } = this.gradient?.fixed ?? {};
+    if (weights === fixed.weights && size === fixed.size && dropout === fixed.dropout) return this.gradient!;
+    this.gradient?.dispose();
+    this.features ??= uploadFeatures(this.data.inputs);
+    return (this.gradient = new GpuGradient(this.objective, this.data, this.features, fixed));
   }
 
   private async readLosses(): Promise<void> {
     if (this.held) this.losses.push(...(await kernels().read(this.held)).subarray(0, this.steps));
     this.steps = 0;
   }
+}
 
-  /** As few runs of whole groups as fit. */
-  private cut(groups: Group[]): Group[][] {
-    const parts: Group[][] = [];
-    let room = 0;
-    for (const group of groups) {
-      if (group.length > room) [parts[parts.length], room] = [[], this.capacity];
-      parts.at(-1)!.push(group);
-      room -= group.length;
-    }
-    return parts;
+/** As few runs of whole groups as fit. A group that is too large stands alone. */
+function cut(groups: Group[], capacity: number): Group[][] {
+  const parts: Group[][] = [];
+  let room = 0;
+  for (const group of groups) {
+    if (group.length > room) [parts[parts.length], room] = [[], capacity];
+    parts.at(-1)!.push(group);
+    room -= group.length;
   }
+  return parts;
 }

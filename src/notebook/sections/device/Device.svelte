@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { allStepTimes, forgetStepTimes } from '../../../compute/host/browser.ts';
+  import type { StepTimes } from '../../../compute/host/step-times.ts';
   import { messageOf } from '../../../common/errors.ts';
   import { fixed, whole } from '../../../common/format.ts';
   import type { StepSpeed } from '../../../analysis/step-speed.ts';
@@ -15,6 +17,29 @@
   let busy = $state(false);
   let copied = $state(false);
 
+  let remembered = $state.raw<StepTimes[]>([]);
+  const recall = () =>
+    allStepTimes().then(
+      (times) => (remembered = times),
+      () => {},
+    ); // storage may be turned off
+  $effect(() => {
+    if (!queue.active.length) recall();
+  });
+
+  const rememberedTable = $derived({
+    columns: [
+      { name: 'Run' },
+      { name: 'GPU' },
+      ...['WebGPU, ms a step', 'Wasm, ms a step'].map((name) => ({
+        name,
+        format: (value: number | null) => fixed(value, 1),
+      })),
+      { name: 'Wasm threads', format: (value: number | null) => whole(value!) },
+    ],
+    rows: remembered.map(({ run, gpu, webgpu, wasm, threads }) => [run, gpu, webgpu, wasm, threads]),
+  });
+
   async function measure() {
     [speeds, notes, busy, copied] = [[], [], true, false];
     const time = (backend: 'wasm' | 'webgpu', threads: number) =>
@@ -22,7 +47,7 @@
     try {
       for (const threads of new Set([1, CORES])) speeds = [...speeds, await time('wasm', threads)];
       const automatic = await pool.borrow((thread) => thread.call((trainer) => trainer.backend('auto')));
-      if (automatic.name === 'webgpu') speeds = [...speeds, await time('webgpu', 1)];
+      if (automatic.untimedGpu) speeds = [...speeds, await time('webgpu', 1)];
       else notes.push(`WebGPU was not timed, because ${automatic.reason.replace('Chosen because ', '')}`);
     } catch (error) {
       notes.push(messageOf(error));
@@ -74,3 +99,9 @@
   </Table>
 {/if}
 {#each notes as note, index (index)}<p class="soft">{note}</p>{/each}
+{#if remembered.length}
+  <Table title="What Automatic chooses by" source="measured here, at the start of runs" table={rememberedTable}>
+    Wasm can do several queued runs at once, which would have to share the GPU. Times are kept for 30 days.
+  </Table>
+  <button onclick={() => forgetStepTimes().then(recall)}>Forget these times</button>
+{/if}
