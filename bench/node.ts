@@ -13,6 +13,7 @@ async function onNullBackend({ shape, seconds }: Case) {
 }
 
 const asked: Case = JSON.parse(process.argv[2]);
-const result = asked.who === 'overhead' ? onNullBackend(asked) : withThreads(asked.threads, (helpers) => runCase(asked, helpers));
+const result =
+  asked.who === 'overhead' ? onNullBackend(asked) : withThreads(asked.threads, (helpers) => runCase(asked, helpers));
 console.log(JSON.stringify(await result));
 process.exit(); // Dawn keeps the process alive

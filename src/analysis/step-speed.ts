@@ -27,10 +27,7 @@ export interface StepSpeed {
 }
 
 /** A step of CRAFT on the current backend, under the paper's recipe: gathering windows, forward with dropout, backward, clipping and Adam. */
-export async function prepareStep(
-  { stocks, days, settings: asked }: StepShape,
-  helpers: Helpers = [],
-) {
+export async function prepareStep({ stocks, days, settings: asked }: StepShape, helpers: Helpers = []) {
   const settings = parseSettings({ ...asked, model: 'craft', recipe: 'paper' });
   const model = LEARNERS.craft;
   const [network, recipe] = [model.network(settings), model.paperRecipe(settings)];

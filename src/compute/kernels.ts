@@ -45,7 +45,7 @@ export interface Attention {
 /** One loop of out ← Σ a·b: its count, and its steps through each tensor, which are 0 where it does not move. */
 export type Loop = Record<'count' | 'a' | 'b' | 'out', number>;
 
-/** GELU is the exact form, and `clampedExp` first clamps its argument to [−60, 30]. */
+/** GELU is the exact form, `clampedExp` first clamps its argument to [−60, 30], and `rsqrt` is 1/√(x + 1e−30). */
 export const FUNCTIONS = [
   'identity',
   'relu',
@@ -56,6 +56,7 @@ export const FUNCTIONS = [
   'tanh',
   'clampedExp',
   'reciprocal',
+  'rsqrt',
 ] as const;
 
 /** Drop(f(x)) */
@@ -110,8 +111,8 @@ export interface Kernels {
   pace(): Promise<void>;
   /** A tensor's values. Rejects with a `GpuError` if the device has failed. */
   read<Values extends Float32Array | Int32Array = Float32Array>(tensor: tf.Tensor): Promise<Values>;
-  /** total ← total + x */
-  accumulate(total: tf.Tensor, x: tf.Tensor): void;
+  /** total ← total + scale·x, with a scale of 1 by default. */
+  accumulate(total: tf.Tensor, x: tf.Tensor, scale?: number): void;
   product(a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, spec: Product): void;
   /** Over tensors of any shape. The loops that move through `out` cover it once. */
   contract(a: tf.Tensor, b: tf.Tensor, out: tf.Tensor, loops: Loop[]): void;
@@ -127,8 +128,18 @@ export interface Kernels {
   addNormGradient(inputs: NormTensors, dOut: tf.Tensor, gradients: NormTensors, mask: Mask): void;
   /** Each row's loss times the scalar `weight`, and its gradient. A row whose int32 label is negative gets zeros. */
   crossEntropy(logits: tf.Tensor, labels: tf.Tensor, losses: tf.Tensor, gradient: tf.Tensor, weight: tf.Tensor): void;
-  /** Updates the weights and both moments in place. Entries of the gradient past the last weight are ignored. */
-  adam(gradient: tf.Tensor, weights: tf.Tensor, first: tf.Tensor, second: tf.Tensor, step: AdamStep): void;
+  /**
+   * Updates the weights and both moments in place. Entries of the gradient past the last weight are ignored. `rates`
+   * multiplies the rate of each weight.
+   */
+  adam(
+    gradient: tf.Tensor,
+    weights: tf.Tensor,
+    first: tf.Tensor,
+    second: tf.Tensor,
+    step: AdamStep,
+    rates?: tf.Tensor,
+  ): void;
   /** For each row of x·W + b, the first column in which it is largest, as int32. */
   argMaxLinear(x: tf.Tensor, affine: tf.Tensor, best: tf.Tensor): void;
   /**

@@ -1,7 +1,6 @@
 // One experiment: Market → features → model → predictions. Both front ends call this.
 import { chunks, joinCells, sum } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
-import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { accuracy, confusionOf, matthews } from '../evaluation/classification.ts';
 import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
 import { cleanMarket } from '../market/clean/index.ts';
@@ -13,6 +12,7 @@ import { Study, type Learned } from '../models/study.ts';
 import { predictionDay } from '../targets/target.ts';
 import { fitModel, type FitOptions, type Fitted } from '../training/fit.ts';
 import type { Checkpoint, TrainingProgress } from '../training/train.ts';
+import { withBackend, type BackendOptions } from './choose-backend.ts';
 import { identifyPrices } from './key.ts';
 import { METHOD } from './method.ts';
 import { averageForecasts, planParts } from './parts.ts';
@@ -41,8 +41,7 @@ export interface RunCheckpoint {
   current?: { checkpoint: Checkpoint; learned: Learned };
 }
 
-export interface RunOptions extends Pick<FitOptions, 'helpers' | 'learner'> {
-  backend?: BackendChoice;
+export interface RunOptions extends BackendOptions, Pick<FitOptions, 'learner'> {
   resume?: RunCheckpoint;
   /** The run waits for a promise that this returns during training, which is how it is paused. */
   onProgress?(progress: Progress): unknown;
@@ -58,25 +57,29 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
   const { history, target, split } = openStudy(market, settings);
   const plan = planParts(market.dates, settings).flat();
   for (const part of plan) checkSamples(openStudy(market, part));
-  const backend = await selectBackend(options.backend ?? 'auto');
 
   let { parts, current } = options.resume ?? { parts: [] };
-  for (const fitSettings of plan.slice(parts.length)) {
-    const place = { fit: parts.length + 1, fits: plan.length };
-    const study = openStudy(market, fitSettings, { ...current?.learned });
-    study.onStage = (stage) => options.onProgress?.({ ...place, stage });
-    const part = await runPart(study, {
-      ...options,
-      resume: current?.checkpoint,
-      onCheckpoint: (checkpoint) =>
-        options.onCheckpoint?.({ parts, seconds: elapsed(), current: { checkpoint, learned: study.learned } }),
-      onProgress: ({ secondsLeft, ...progress }) => {
-        const laterFits = (place.fits - place.fit) * (progress.seconds + secondsLeft);
-        return options.onProgress?.({ ...place, ...progress, stage: 'train', secondsLeft: secondsLeft + laterFits });
-      },
-    });
-    [parts, current] = [[...parts, part], undefined];
+  async function fitRemaining(): Promise<void> {
+    for (const fitSettings of plan.slice(parts.length)) {
+      const place = { fit: parts.length + 1, fits: plan.length };
+      const study = openStudy(market, fitSettings, { ...current?.learned });
+      study.onStage = (stage) => options.onProgress?.({ ...place, stage });
+      const part = await runPart(study, {
+        ...options,
+        resume: current?.checkpoint,
+        onCheckpoint: (checkpoint) => {
+          current = { checkpoint, learned: study.learned };
+          return options.onCheckpoint?.({ parts, seconds: elapsed(), current });
+        },
+        onProgress: ({ secondsLeft, ...progress }) => {
+          const laterFits = (place.fits - place.fit) * (progress.seconds + secondsLeft);
+          return options.onProgress?.({ ...place, ...progress, stage: 'train', secondsLeft: secondsLeft + laterFits });
+        },
+      });
+      [parts, current] = [[...parts, part], undefined];
+    }
   }
+  const backend = await withBackend(() => openStudy(market, plan[0]), options, fitRemaining);
 
   const steps = chunks(parts, settings.ensemble);
   const test = emptyForecast(history, target, split.test, split.end, warmUpDays(settings));

@@ -50,7 +50,9 @@ export async function train(training: Training): Promise<Checkpoint> {
   const { executor, sampler, recipe, seed, start } = training;
   const { epochs, dropout } = recipe;
   let state = start instanceof Float32Array ? firstCheckpoint(start, sampler.batches) : start;
-  const optimiser = new Adam(state.optimiser, recipe);
+  const makeOptimiser = () => new Adam(state.optimiser, recipe);
+  await executor.check?.(makeOptimiser, { ...recipe, batch: sampler.epoch(seed, 0)[0], seed });
+  const optimiser = makeOptimiser();
 
   try {
     while (!finished(state, recipe)) {

@@ -48,14 +48,15 @@ onEveryBackend('general ops', () => {
   });
 
   test.each(FUNCTIONS)('%s, with and without dropout', async (name) => {
+    const spread = (x) => (name === 'rsqrt' ? x.abs() : x).mul(3);
     for (const [shape, mask] of [
       [[37, 3], KEEP_ALL],
       [[25, 12], seededDropout(0.3, 1)()],
     ]) {
       await expectSame(
         [shape],
-        (x) => ops.pointwise(name, x.mul(3), mask),
-        (x) => plain.drop(plain.FUNCTIONS[name](x.mul(3)), mask),
+        (x) => ops.pointwise(name, spread(x), mask),
+        (x) => plain.drop(plain.FUNCTIONS[name](spread(x)), mask),
       );
     }
   });
@@ -73,6 +74,10 @@ onEveryBackend('general ops', () => {
     [...values, ...slopes].forEach((wanted, i) =>
       expect(Math.abs(found[i] - wanted)).toBeLessThan(1e-5 * Math.max(1, wanted)),
     );
+  });
+
+  test('rsqrt of zero is finite', async () => {
+    expect((await take(ops.pointwise('rsqrt', tf.zeros([1]))))[0] / 1e15).toBeCloseTo(1, 5);
   });
 
   test.each(cases(6))('a recurrent layer, case $seed', ({ seed, upTo }) => {

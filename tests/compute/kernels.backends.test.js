@@ -62,6 +62,14 @@ onEveryBackend('kernels', () => {
     }
   });
 
+  test("Adam multiplies each weight's rate, and keeps the moments of one whose rate is zero", async () => {
+    const [weights, first, second] = range(0, 3).map(() => tf.zeros([5]));
+    const step = { maxNorm: 1e30, maxEntry: 1e30, decay: 0, beta1: 0.5, beta2: 0.75, rate: 0.1, epsilon: 0 };
+    kernels().adam(tf.fill([5], 4), weights, first, second, step, tf.tensor([0, 1, 2, 0.5, 3]));
+    expectWithin(await kernels().read(weights), [0, -0.1, -0.2, -0.05, -0.3], 1e-6);
+    expectWithin(await kernels().read(first), [2, 2, 2, 2, 2], 1e-6);
+  });
+
   test('a flat vector splits, joins and accumulates', async () => {
     const parts = unflatten(tf.tensor(range(0, 11)), [[2, 3], [5]]);
     expect(await parts[0].array()).toEqual([
@@ -69,7 +77,8 @@ onEveryBackend('kernels', () => {
       [3, 4, 5],
     ]);
     const total = flatten(parts.reverse());
-    kernels().accumulate(total, tf.fill([11], 100));
+    kernels().accumulate(total, tf.fill([11], 300));
+    kernels().accumulate(total, tf.fill([11], 100), -2);
     expect([...(await kernels().read(total))]).toEqual([106, 107, 108, 109, 110, 100, 101, 102, 103, 104, 105]);
   });
 

@@ -67,6 +67,7 @@ export const FUNCTIONS = {
   tanh: (x) => x.tanh(),
   clampedExp: (x) => x.clipByValue(-60, 30).exp(),
   reciprocal: (x) => x.reciprocal(),
+  rsqrt: (x) => x.rsqrt(),
 };
 
 export function recurrent(projected, affine, { cell, length }) {

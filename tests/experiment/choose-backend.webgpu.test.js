@@ -32,7 +32,9 @@ test('a run is timed on both backends once, and gives the numbers of the one tha
   expect(Math.min(times.wasm, times.webgpu)).toBeGreaterThan(0);
   expect(run.backend.name).toBe(1.25 * times.webgpu < times.wasm ? 'webgpu' : 'wasm');
   expect(run.backend.reason).toMatch(/[\d.]+ ms on Card, and [\d.]+ ms on Wasm with 1 thread\.$/);
-  expect(predictionsOf(run)).toEqual(predictionsOf(await runExperiment(smallMarket(), QUICK, { backend: run.backend.name })));
+  expect(predictionsOf(run)).toEqual(
+    predictionsOf(await runExperiment(smallMarket(), QUICK, { backend: run.backend.name })),
+  );
 
   expect(await countGpuCalls(() => choose({ seed: 5, k: QUICK.k + 1 }))).toMatchObject({ dispatches: 0 });
   expect(await allStepTimes()).toEqual([times]);

@@ -38,7 +38,11 @@ test('a GPU that finds the wrong tokens is refused', async () => {
 test('a step is one submit of at most 100 dispatches, and prepares, copies and reads nothing', async () => {
   await selectBackend('webgpu');
   const { step, dispose } = await prepareStep({ stocks: 48, days: 4 });
-  const calls = await withEmptyDispatches(() => step().then(step).then(() => countGpuCalls(step)));
+  const calls = await withEmptyDispatches(() =>
+    step()
+      .then(step)
+      .then(() => countGpuCalls(step)),
+  );
   dispose();
   expect(calls).toMatchObject({ submits: 1, bindGroups: 0, buffers: 0, pipelines: 0, copies: 0, readBacks: 0 });
   expect(calls.dispatches).toBeGreaterThan(20);
@@ -67,14 +71,23 @@ test.each([
   await selectBackend('wasm');
   const study = openStudy(smallMarket(), parseSettings({ ...QUICK, model }));
   const network = LEARNERS[model].network(study.settings);
-  const data = { history: study.history, labels: study.labels, inputs: await LEARNERS[model].inputs(study), length: network.length };
+  const data = {
+    history: study.history,
+    labels: study.labels,
+    inputs: await LEARNERS[model].inputs(study),
+    length: network.length,
+  };
   const days = study.samples(study.split.validation - 3, study.split.validation);
   const pieces = [[days[0].subarray(0, 3)], [days[1].subarray(0, 2), days[2].subarray(3, 5)]];
   const [start, size, dropout] = [startWeights(network.parameters, 1), 5, 0.1];
   const expected = [];
   for (const [seed, groups] of pieces.entries()) {
     const piece = gather(data, groups, seed, size);
-    expected.push(await take(tf.tidy(() => new Objective(network).gradient(tf.tensor(start), [piece], countTargets(data, groups), dropout))));
+    expected.push(
+      await take(
+        tf.tidy(() => new Objective(network).gradient(tf.tensor(start), [piece], countTargets(data, groups), dropout)),
+      ),
+    );
   }
 
   await selectBackend('webgpu');

@@ -42,7 +42,7 @@ export function wasmKernels(wasm: WasmModule): Kernels {
     },
     pace: async () => {},
     read: async <Values>(tensor: tf.Tensor) => tensor.dataSync() as Values,
-    accumulate: (total, x) => call.addScaled(...at(total, x), 1, x.size),
+    accumulate: (total, x, scale = 1) => call.addScaled(...at(total, x), scale, x.size),
     product: (a, b, out, spec) => product(wasm, a, b, out, spec),
     contract: (a, b, out, loops) => contract(wasm, a, b, out, loops),
     pointwise(x, dOut, result, { name, mask }) {
@@ -67,8 +67,8 @@ export function wasmKernels(wasm: WasmModule): Kernels {
     crossEntropy(logits, labels, losses, gradient, weight) {
       call.crossEntropy(...logits.shape, wasmView(weight)[0], ...at(logits, labels, losses, gradient), twoRows(logits));
     },
-    adam(gradient, weights, first, second, { maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon }) {
-      const tensors = at(gradient, weights, first, second);
+    adam(gradient, weights, first, second, { maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon }, rates) {
+      const tensors = at(gradient, weights, first, second, rates);
       call.adam(weights.size, maxNorm, maxEntry, decay, beta1, beta2, rate, epsilon, ...tensors);
     },
     argMaxLinear(x, affine, best) {

@@ -42,7 +42,7 @@ export function webgpuKernels(device: GPUDevice, info?: GPUAdapterInfo): GpuKern
     addNormGradient: (...args) => addNormGradient(gpu, ...args),
     crossEntropy: (logits, labels, losses, gradient, weight) =>
       crossEntropy(gpu, { logits, labels, weight, losses, gradient }),
-    adam: (gradient, weights, first, second, step) => adam(gpu, gradient, { weights, first, second }, step),
+    adam: (gradient, weights, first, second, ...rest) => adam(gpu, gradient, { weights, first, second }, ...rest),
     argMaxLinear: (...args) => argMaxLinear(gpu, ...args),
     rollingSvd: (...args) => rollingSvd(gpu, ...args),
   };

@@ -32,6 +32,7 @@ const FORMULAS: Record<Pointwise['name'], string> = {
   clampedExp: 'let clamped = clamp(x, V(-60), V(30)); let y = exp(clamped); let slope = y * V(x == clamped);',
   // 1/x² alone could overflow.
   reciprocal: 'let y = 1 / x; let slope = y; if (GRADIENT) { above *= -y; }',
+  rsqrt: 'let y = inverseSqrt(x + 1e-30); let slope = -0.5 * y * y * y;',
 };
 
 export function pointwise(

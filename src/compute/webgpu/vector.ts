@@ -33,20 +33,34 @@ const sumShader = (lanes: number) => /* wgsl */ `
     if (i < u.size && lane % LANES == 0) { out[i] = sum; }
   }`;
 
-export function accumulate(gpu: Launcher, total: tf.Tensor, x: tf.Tensor): void {
+export function accumulate(gpu: Launcher, total: tf.Tensor, x: tf.Tensor, scale = 1): void {
   const integers = { size: x.size };
-  gpu.run({ shader: accumulateShader, variant: null, threads: x.size, reads: { x }, writes: { total }, integers });
+  gpu.run({
+    shader: accumulateShader,
+    variant: null,
+    threads: x.size,
+    reads: { x },
+    writes: { total },
+    integers,
+    floats: { scale },
+  });
 }
 
 const accumulateShader = () => /* wgsl */ `
   fn run(group: u32, lane: u32) {
     let i = threadOf(group, lane);
-    if (i < u.size) { total[i] += x[i]; }
+    if (i < u.size) { total[i] += u.scale * x[i]; }
   }`;
 
 const NORM_PARTS = 32;
 
-export function adam(gpu: Launcher, gradient: tf.Tensor, state: Record<string, tf.Tensor>, step: AdamStep): void {
+export function adam(
+  gpu: Launcher,
+  gradient: tf.Tensor,
+  state: Record<string, tf.Tensor>,
+  step: AdamStep,
+  rates?: tf.Tensor,
+): void {
   const squares = gpu.empty([NORM_PARTS]);
   const integers = { size: state.weights.size };
   const common = { variant: null, integers };
@@ -54,8 +68,9 @@ export function adam(gpu: Launcher, gradient: tf.Tensor, state: Record<string, t
   gpu.run({
     ...common,
     shader: adamShader,
+    variant: !!rates,
     threads: integers.size,
-    reads: { gradient, squares },
+    reads: { gradient, squares, ...(rates && { rates }) },
     writes: state,
     floats: { ...step },
   });
@@ -72,7 +87,7 @@ const normShader = () => /* wgsl */ `
     if (lane == 0) { squares[group] = sum; }
   }`;
 
-const adamShader = () => /* wgsl */ `
+const adamShader = (rated: boolean) => /* wgsl */ `
   fn run(group: u32, lane: u32) {
     let i = threadOf(group, lane);
     if (i >= u.size) { return; }
@@ -84,5 +99,5 @@ const adamShader = () => /* wgsl */ `
     let v = u.beta2 * second[i] + (1 - u.beta2) * g * g;
     first[i] = m;
     second[i] = v;
-    weights[i] -= u.rate * m / (sqrt(v) + u.epsilon);
+    weights[i] -= u.rate ${rated ? '* rates[i]' : ''} * m / (sqrt(v) + u.epsilon);
   }`;

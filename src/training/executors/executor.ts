@@ -1,13 +1,11 @@
 // An executor runs a network's steps on a device. It cuts each batch into pieces that suit that device.
 import { InputError } from '../../common/errors.ts';
+import { MOST_FLOATS } from '../../compute/kernels.ts';
 import type * as tf from '../../compute/tf.ts';
 import type { Network } from '../../models/contract.ts';
 import type { Optimiser } from '../optimisers/optimiser.ts';
 import { sizeOf, type Group } from '../pieces.ts';
 import { INDEPENDENT_GROUP } from '../samplers.ts';
-
-/** WebGPU's default limit on a buffer that a shader reads. Wasm keeps to it too, so a run fits on either. */
-const MOST_FLOATS = 2 ** 25;
 
 export interface Step {
   batch: Group[];
@@ -25,6 +23,8 @@ export interface Evaluation {
 
 export interface Executor {
   readonly threads: number;
+  /** Rejects with a `GpuError` if a GPU computes this step wrongly. It changes only optimisers that it makes. */
+  check?(makeOptimiser: () => Optimiser, step: Step): Promise<void>;
   /** Updates the optimiser's weights by the batch's gradient. */
   step(optimiser: Optimiser, step: Step): Promise<void>;
   /** The losses of the steps since the last call. It waits for the device to finish them. */
@@ -34,7 +34,7 @@ export interface Executor {
   dispose(): void;
 }
 
-/** Refuses a network that cannot take a whole day's stocks at once. */
+/** Refuses a network that cannot take a whole day's stocks at once. Wasm keeps to a GPU's limit, so a run fits on either. */
 export function checkWidth(network: Network, stocks: number): void {
   const together = network.crossStock ? stocks : INDEPENDENT_GROUP;
   const most = Math.floor(MOST_FLOATS / network.widest);

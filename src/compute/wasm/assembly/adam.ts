@@ -1,10 +1,10 @@
 import { at, dot, madd, storeUpTo } from './simd';
 
-/** Clips the gradient, adds the decay, then takes one Adam step in place. */
+/** Clips the gradient, adds the decay, then takes one Adam step in place. `rates` may be 0 for none. */
 // prettier-ignore
 export function adam(
   count: i32, maxNorm: f32, maxEntry: f32, decay: f32, beta1: f32, beta2: f32, rate: f32, epsilon: f32,
-  gradient: usize, weights: usize, first: usize, second: usize,
+  gradient: usize, weights: usize, first: usize, second: usize, rates: usize,
 ): void {
   let squares: f64 = 0;
   for (let i = 0; i < count; i += 1024) squares += dot(at(gradient, i), at(gradient, i), min(1024, count - i));
@@ -17,7 +17,8 @@ export function adam(
     const m = flush(madd(f32x4.sub(v128.load(at(first, i)), g), f32x4.splat(beta1), g));
     const g2 = f32x4.mul(g, g);
     const v = flush(madd(g2, f32x4.splat(1 - beta2), f32x4.mul(v128.load(at(second, i)), f32x4.splat(beta2))));
-    const step = f32x4.div(m, f32x4.add(f32x4.sqrt(v), f32x4.splat(epsilon)));
+    let step = f32x4.div(m, f32x4.add(f32x4.sqrt(v), f32x4.splat(epsilon)));
+    if (rates) step = f32x4.mul(step, v128.load(at(rates, i)));
     storeUpTo(at(first, i), m, count - i);
     storeUpTo(at(second, i), v, count - i);
     storeUpTo(at(weights, i), madd(step, f32x4.splat(-rate), v128.load(at(weights, i))), count - i);

@@ -13,6 +13,7 @@ const enum Kind {
   Tanh,
   ClampedExp,
   Reciprocal,
+  Rsqrt,
 }
 
 // @inline
@@ -96,6 +97,9 @@ function evaluate(kind: i32, x: v128, above: v128, slope: bool): v128 {
   } else if (kind == Kind.Reciprocal) {
     y = f32x4.div(one, x);
     if (slope) above = f32x4.neg(f32x4.mul(above, y)); // 1/x² alone could overflow
+  } else if (kind == Kind.Rsqrt) {
+    y = f32x4.div(one, f32x4.sqrt(f32x4.add(x, f32x4.splat(1e-30))));
+    if (slope) y = f32x4.mul(f32x4.mul(y, y), f32x4.mul(y, f32x4.splat(-0.5)));
   }
   return f32x4.mul(above, y);
 }
