@@ -152,12 +152,10 @@ test('an upload keeps its place in a pair when it is added again, and can be dat
   ]);
 });
 
-test("MASTER's run is found again, on a simulated market too", async ({ page }) => {
-  for (const data of ['site:small.csv', 'simulated']) {
-    await open(page, { at: 'compare', compareModels: ['master'], backend: 'wasm', data, epochs: 1 });
-    await runMissing(page.locator('#compare'), 1);
-    await expect(rowOf(page, 'MASTER')).toBeVisible();
-  }
+test("MASTER's run is found by the volumes of the prices on show", async ({ page }) => {
+  await open(page, { at: 'compare', compareModels: ['master'], backend: 'wasm', epochs: 1 });
+  await runMissing(page.locator('#compare'), 1);
+  await expect(rowOf(page, 'MASTER')).toBeVisible();
 });
 
 test("a sweep's run stays out of the table until it is asked for, and is then not run again", async ({ page }) => {

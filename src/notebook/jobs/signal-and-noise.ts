@@ -13,15 +13,15 @@ export const PAIR = [
   { title: 'On a random walk', choice: { ...defaultChoice(), signal: 0 } },
 ];
 
-export function pairHashes(): Promise<string[]> {
-  return Promise.all(PAIR.map(async ({ choice }) => (await describe(choice)).hash));
+export function pairPrices() {
+  return Promise.all(PAIR.map(({ choice }) => describe(choice)));
 }
 
 export async function runPair(): Promise<void> {
-  const hashes = await pairHashes();
+  const prices = await pairPrices();
   await runs.ready;
   const orders = PAIR.flatMap(({ title, choice }, index): RunRequest[] =>
-    runs.findListed({ hash: hashes[index] }, DEFAULT_SETTINGS)
+    runs.findListed(prices[index], DEFAULT_SETTINGS)
       ? []
       : [
           {
@@ -33,5 +33,5 @@ export async function runPair(): Promise<void> {
         ],
   );
   const planted = queue.add(orders).find(({ saved }) => saved.data.signal > 0);
-  if (planted) showLive(planted, hashes[0]);
+  if (planted) showLive(planted, prices[0].hash);
 }

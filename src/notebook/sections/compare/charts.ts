@@ -107,13 +107,16 @@ export function equityChart(all: RowDetail[], width: number): Chart {
   };
 }
 
+const EARLIER = ', earlier method';
+const variantOf = ({ variant, method }: RowSummary) => variant + (method === 'earlier' ? EARLIER : '');
+
 /** One line for each scenario and variant that has an ablation. */
 export function ablationChart(scenarios: ScenarioSummary[], width: number): Chart {
   const groups = scenarios.flatMap(({ label, rows }) => {
-    const variants = [...new Set(rows.filter(({ role }) => role === 'ablation').map(({ variant }) => variant))];
+    const variants = [...new Set(rows.filter(({ role }) => role === 'ablation').map(variantOf))];
     return variants.map((variant) => ({
-      label: variants.length > 1 ? `${label}, ${variant}` : label,
-      rows: rows.filter((row) => row.variant === variant),
+      label: variants.length > 1 || variant.endsWith(EARLIER) ? `${label}, ${variant}` : label,
+      rows: rows.filter((row) => variantOf(row) === variant),
     }));
   });
   const series = inRoles('method', 'ablation').map((model, index) => ({

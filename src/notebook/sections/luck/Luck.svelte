@@ -13,12 +13,12 @@
   import Equation from '../../widgets/Equation.svelte';
   import Figure from '../../widgets/Figure.svelte';
   import { luckChart } from './chart.ts';
-  import { PAIR, pairHashes, runPair } from '../../jobs/signal-and-noise.ts';
+  import { PAIR, pairPrices, runPair } from '../../jobs/signal-and-noise.ts';
 
   const SHUFFLES = 500;
-  const hashes = new Query(() => pairHashes);
+  const prices = new Query(() => pairPrices);
   const found = $derived(
-    PAIR.map((_, index) => hashes.value && runs.findListed({ hash: hashes.value[index] }, DEFAULT_SETTINGS)?.run),
+    PAIR.map((_, index) => prices.value && runs.findListed(prices.value[index], DEFAULT_SETTINGS)?.run),
   );
   const jobs = $derived(
     queue.jobs.filter(
