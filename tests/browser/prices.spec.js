@@ -128,3 +128,27 @@ test('the price chart shows real closes after a huge move, and the page says wha
   const last = (await csvOf(page, 'crash: prices')).findLast(([series]) => series === 'STAY');
   expect(Number(last[2])).toBe(market.closes.at(market.symbols.indexOf('STAY') - market.symbols.length));
 });
+
+test("every name in release 0.1.0's links is read and written again", async ({ page }) => {
+  const named = (names, value) => names.split(' ').map((name) => [name, value]);
+  const values = Object.fromEntries([
+    ...named('stock stockA stockB insideStock', 'STAY'),
+    ...named('windowEnd dateA dateB mapDate insideDate positionsDate auditDate', '2024-02-01'),
+    ...named('seeds sweepSeeds compareSeeds claimSeeds', '3'),
+    ...named('sweepMetric compareFigure', 'mcc'),
+    ...named('compareShown compareA compareB run', 'x'),
+    ...Object.entries({ sweep: 'w', backend: 'wasm', auditModel: 'lstm', auditLeaky: 'true' }),
+    ...Object.entries({ markets: '["simulated"]', compareModels: '["lstm"]', compareRegimes: '["current"]' }),
+  ]);
+  await open(page, values);
+  await page.getByLabel('One-day delay').check();
+  await expect(page).toHaveURL(/delay/);
+  expect(Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)))).toMatchObject(values);
+});
+
+test('the simulated market is still simulated when it is exported and opened', async ({ page }) => {
+  await open(page, {}, QUICK);
+  await choose(page, file('mine.csv', await cleanTable(page)));
+  await expect(figure(page, 'mine: prices')).toContainText('simulated prices');
+  await expect(page.getByLabel('Planted signal')).toHaveCount(0);
+});

@@ -51,7 +51,7 @@
     {/each}
   </ol>
   <div class="status soft">
-    {#if data.shown}<p>{data.shown.market.name}</p>{/if}
+    {#if data.shown}<p>{data.shown.label}</p>{/if}
     {#if queue.active.length}<p>{queue.active.length} in the queue{queue.paused ? ', paused' : ''}</p>{/if}
   </div>
   <button class="quiet copy" onclick={() => copyLink().catch(notifyOf)}>

@@ -2,10 +2,8 @@
 import * as v from 'valibot';
 import { InputError } from '../../common/errors.ts';
 import { TradingSchema } from '../../evaluation/backtest.ts';
-import { FIGURES } from '../../evaluation/daily.ts';
 import { DateSchema, parseOrExplain, SettingsSchema } from '../../experiment/settings.ts';
 import { DataChoiceSchema } from '../../services/data-choice.ts';
-import { MODEL_NAMES } from '../../models/catalogue.ts';
 import { oneOf, wholeNumber } from '../../common/schemas.ts';
 
 export const text = v.optional(v.string('must be text'));
@@ -27,15 +25,6 @@ export const SHARED = {
     /** Other datasets to set beside the one on show. */
     markets: v.optional(list, () => []),
     stock: text,
-    compareModels: v.optional(v.array(oneOf(MODEL_NAMES), 'must be a list')),
-    compareRegimes: v.optional(list, () => []),
-    compareSeeds: v.optional(wholeNumber(1, 20), 1),
-    /** The keys of the setting on show, and of the two rows that are tested. */
-    compareShown: text,
-    compareA: text,
-    compareB: text,
-    compareFigure: v.optional(oneOf(FIGURES), 'acc'),
-    claimSeeds: v.optional(wholeNumber(1, 20), 5),
   }),
 };
 
