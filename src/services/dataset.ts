@@ -24,7 +24,7 @@ export interface Dataset {
 /** Release 0.1.0 applied an answer to every file, and the runs that it saved were made on the prices that this gave. */
 export function originalOptions({ options }: Dataset): ReadOptions {
   const hasAnswers = Object.keys(options).some((name) => !['sectors', 'index', 'universe'].includes(name));
-  return { ...options, ...(hasAnswers && { forEveryFile: true }) };
+  return hasAnswers ? { ...options, forEveryFile: true } : options;
 }
 
 /** Returns nothing if the choice names options that this browser does not have. */

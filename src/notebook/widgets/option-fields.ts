@@ -34,7 +34,7 @@ export const READ_FIELDS: Record<string, Field | undefined> = {
 export function settingField(name: string): Field {
   const setting: Setting = Reflect.get(SettingsSchema.entries, name);
   return {
-    label: setting.label ?? name,
+    label: setting.label,
     type: v.is(setting, '2000-01-01') ? 'date' : 'number',
     placeholder: name in DEFAULT_SETTINGS ? undefined : 'not set',
     choices: choicesOf(setting),

@@ -41,7 +41,7 @@
       </div>
     </Notice>
   {/if}
-  {#if dataset && 'forEveryFile' in (optionsOf(dataset, choice) ?? {}) && market.symbols.length > 1}
+  {#if dataset && optionsOf(dataset, choice)?.forEveryFile && market.symbols.length > 1}
     <Notice kind="warning">
       An earlier release applied your answers about these prices to every file. If there are several files and they are
       laid out differently, press "Ask again how to read it", under "Filters, sectors and index".
