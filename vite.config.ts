@@ -38,6 +38,17 @@ export default defineConfig({
     }),
   ],
   define: { global: 'globalThis' }, // plotly.js's sources expect Node's name for it
-  worker: { format: 'es', plugins: () => [assemblyScript(), leanTensorFlow()] },
+  worker: {
+    format: 'es',
+    plugins: () => [assemblyScript(), leanTensorFlow()],
+    // WebKit runs a worker's entry a second time when a lazy chunk imports it, so the entry holds nothing to share.
+    rolldownOptions: {
+      output: {
+        codeSplitting: {
+          groups: [{ name: 'shared', tags: ['$initial'], test: (id) => !/[\\/]workers[\\/]lab\.ts/.test(id) }],
+        },
+      },
+    },
+  },
   build: { target: 'es2022', chunkSizeWarningLimit: 1500, rolldownOptions: { checks: { bundlerTimings: false } } },
 });
