@@ -39,7 +39,7 @@ test('with two datasets of one name, Next day keeps the chosen run, and its data
 
   await openPrices(page, 4, '2024-04-30');
   await page.getByText('All settings').click();
-  await page.locator('#train').getByLabel('Dropout').fill('0.3');
+  await page.getByRole('spinbutton', { name: 'Dropout' }).fill('0.3');
   await button(page, 'Train').click();
   await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(2);
   const prices = await figure(page, 'Saved runs').locator('td:nth-child(2)').allTextContents();
@@ -53,7 +53,7 @@ test('with two datasets of one name, Next day keeps the chosen run, and its data
   await expect(page.locator('#train')).toContainText('the data and settings have changed');
   await button(page.locator('#train'), 'Restore them').click();
   await expect(page.locator('#train')).not.toContainText('stale');
-  await expect(page.locator('#train').getByLabel('Dropout')).toHaveValue('');
+  await expect(page.getByRole('spinbutton', { name: 'Dropout' })).toHaveValue('');
   await expect(button(page, 'Predict the day after 2024-03-28')).toBeAttached();
 });
 
