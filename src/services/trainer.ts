@@ -19,6 +19,8 @@ export interface Work {
   settings: Settings;
   backend: BackendChoice;
   threads: number;
+  /** The runs that go side by side, this one included. */
+  parallelRuns?: number;
 }
 
 /** The page pauses a run by leaving the promise pending. */
@@ -56,7 +58,7 @@ export class Trainer {
     return measureStep(shape, backend, seconds, await this.helpersFor(backend, threads));
   }
 
-  private async prepare({ source, settings, backend, threads }: Work, listener: Listener) {
+  private async prepare({ source, settings, backend, threads, parallelRuns }: Work, listener: Listener) {
     const { threaded, bars } = modelOf(settings.model);
     const helpers = await this.helpersFor(backend, threaded ? threads : 1);
     const opened = await this.markets.open(bars ? withBars(source) : source);
@@ -67,7 +69,7 @@ export class Trainer {
       unanswered = listener(progress);
       return earlier;
     };
-    return { ...opened, options: { backend, helpers, onProgress } };
+    return { ...opened, options: { backend, helpers, parallelRuns, onProgress } };
   }
 
   private async helpersFor(backend: BackendChoice, threads: number): Promise<Helpers> {

@@ -208,7 +208,7 @@ test('bad settings name their cause, and a market named CHN trades long only', a
   await page.getByLabel('Heads', { exact: true }).fill('3');
   await expect(page.locator('#train').getByRole('alert')).toContainText('d = 8 is not divisible by 3 heads');
   await expect(page.getByRole('button', { name: 'Train' })).toBeDisabled();
-  await page.getByLabel('Heads', { exact: true }).fill('2');
+  await page.getByLabel('Heads', { exact: true }).first().fill('2');
   await page.getByLabel('Learning rate', { exact: true }).fill('1e30');
   await page.getByRole('button', { name: 'Train' }).click();
   await expect(page.locator('#train').getByRole('alert')).toContainText('The loss turned NaN');

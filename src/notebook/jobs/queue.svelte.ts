@@ -180,7 +180,8 @@ class Queue {
   private async train(job: Job, backend: BackendChoice, signal: AbortSignal) {
     const { id, data, settings } = job.saved;
     await library.ready;
-    const work = { source: await library.sourceOf(data), settings, backend, threads: job.threads };
+    const parallelRuns = Math.min(this.active.length, Math.floor(CORES / job.threads));
+    const work = { source: await library.sourceOf(data), settings, backend, threads: job.threads, parallelRuns };
     const listen = async (progress: Progress) => {
       job.progress = progress;
       if (this.paused) await new Promise<void>((resolve) => this.onUnpause.push(resolve));

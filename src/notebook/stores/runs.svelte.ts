@@ -38,9 +38,6 @@ class Runs {
   readonly trainedOnThisDevice = $derived(
     this.all.filter(({ id, run }) => id.endsWith(run.backend.name)).map(({ run }) => run),
   );
-  get madeHere() {
-    return this.trainedOnThisDevice;
-  }
   private readonly allByIdentity = $derived(byIdentity(this.all));
   private readonly listedByIdentity = $derived(byIdentity(this.listed));
   private readonly byPricesName = $derived(Map.groupBy(this.listed, ({ run }) => run.data.name));

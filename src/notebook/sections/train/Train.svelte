@@ -117,6 +117,8 @@
   {:else if runs.shown}
     <RunHeading saved={runs.shown} />
     <Results saved={runs.shown} />
+    {const { device, reason } = $derived(runs.shown.run.backend)}
+    <p class="soft">This run was computed on {device}. {reason}</p>
   {:else if runs.missingNote}
     <Notice kind="warning">{runs.missingNote}</Notice>
   {/if}
