@@ -7,8 +7,8 @@ import { QUICK, smallMarket } from '../support/markets.js';
 import { button, csvOf, drawn, expect, figure, metric, open, saved, SERVED, test } from './site.js';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
-const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'];
-const numbers = (cells) => cells.map((cell) => (cell === '' ? null : Number(cell)));
+const numbers = (cells) =>
+  cells.map((cell) => (cell === '' ? null : ['no trades', '—'].includes(cell) ? cell : Number(cell)));
 const near = (values) => values.map((value) => (value === null ? null : expect.closeTo(value, 6)));
 const rowOf = (page, name) => page.locator('#standings tbody tr').filter({ hasText: name });
 
@@ -40,7 +40,12 @@ test("the table, its intervals and its tests are the command line's, and survive
 
   await section.getByText("Each seed's figures").click();
   expect((await csvOf(page, 'Every seed on')).map((cells) => numbers(cells.slice(2, 7)))).toEqual(
-    rows.flatMap(({ seeds }) => seeds.map((seed) => near(FIGURES.map((name) => seed[name])))),
+    rows.flatMap(({ seeds }) =>
+      seeds.map((seed) => [
+        ...near([seed.acc, seed.mcc]),
+        ...(seed.daysTraded ? near([seed.asr, seed.rmdd, seed.totalReturn]) : ['no trades', '—', '—']),
+      ]),
+    ),
   );
   const ablations = await csvOf(page, 'Ablations of CRAFT');
   expect(numbers(ablations.map((cells) => cells.at(-2)))).toEqual(
