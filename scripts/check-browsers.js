@@ -14,8 +14,8 @@ import './build-cli.js';
 
 /** The simulated market starts in 2016, so this trains on a few months. */
 const SETTINGS = {
-  testFrom: '2016-08-01',
-  testTo: '2016-09-30',
+  testFrom: '2016-10-01',
+  testTo: '2016-10-31',
   validationMonths: 1,
   window: 20,
   rank: 3,

@@ -56,8 +56,11 @@ function decompose(
     shader: jacobiShader,
     variant: span,
     threads,
-    reads: {},
-    writes: { gram, vectors },
+    reads: { gram },
+    writes: {
+      vectors,
+      ...(span > MAX_SHARED_SPAN && { matrix: [gpu.empty([steps, span, 4 * Math.ceil(span / 4)]), 'vec4f'] }),
+    },
     integers: { steps, rank },
   });
   product(gpu, z, vectors, out, { m: series, n: rank, k: span, transposeA: true, batch: steps });
@@ -87,26 +90,28 @@ const standardiseShader = () => /* wgsl */ `
  */
 function jacobiShader(span: number): string {
   const shared = span <= MAX_SHARED_SPAN;
-  const entry = (column: string) => (shared ? `matrix[t * N + ${column}]` : `gram[base + t * N + ${column}]`);
+  // Rows 4t to 4t + 3 of a column.
+  const entry = (column: string) => `matrix[base + t * N + ${column}]`;
   return /* wgsl */ `
     const N = ${span}u;
-    const SEATS = N + N % 2;
-    ${shared ? 'var<workgroup> matrix: array<f32, N * N>;' : ''}
+    const QUADS = (N + 3) / 4;
+    const EVEN_N = N + N % 2;
+    ${shared ? 'var<workgroup> matrix: array<vec4f, QUADS * N>;' : ''}
     var<workgroup> lengths: array<f32, N>;
     var<workgroup> rotated: atomic<u32>;
     var<workgroup> again: u32;
 
     fn orthogonalise(base: u32, p: u32, q: u32, negligible: f32) {
       var pp = 0.0; var qq = 0.0; var pq = 0.0;
-      for (var t = 0u; t < N; t++) {
+      for (var t = 0u; t < QUADS; t++) {
         let x = ${entry('p')}; let y = ${entry('q')};
-        pp += x * x; qq += y * y; pq += x * y;
+        pp += dot(x, x); qq += dot(y, y); pq += dot(x, y);
       }
       if (min(pp, qq) <= negligible || abs(pq) <= 1e-6 * sqrt(pp) * sqrt(qq)) { return; }
       let zeta = (qq - pp) / (2 * pq);
       let tangent = select(-1.0, 1.0, zeta >= 0) / (abs(zeta) + sqrt(1 + zeta * zeta));
       let c = inverseSqrt(1 + tangent * tangent);
-      for (var t = 0u; t < N; t++) {
+      for (var t = 0u; t < QUADS; t++) {
         let x = ${entry('p')}; let y = ${entry('q')};
         ${entry('p')} = c * (x - tangent * y);
         ${entry('q')} = c * (tangent * x + y);
@@ -116,17 +121,22 @@ function jacobiShader(span: number): string {
 
     fn run(group: u32, lane: u32) {
       if (group >= u.steps) { return; }
-      let base = group * N * N;
+      let base = ${shared ? '0u' : 'group * QUADS * N'};
       var trace = 0.0;
-      for (var t = 0u; t < N; t++) { trace += gram[base + t * N + t]; }
-      ${shared ? `for (var i = lane; i < N * N; i += ${WORKGROUP}) { matrix[i] = gram[base + i]; }` : ''}
+      for (var t = 0u; t < N; t++) { trace += gram[(group * N + t) * N + t]; }
+      for (var i = lane; i < QUADS * N; i += ${WORKGROUP}) {
+        var quad = vec4f();
+        let top = i / N * 4;
+        for (var r = top; r < min(top + 4, N); r++) { quad[r - top] = gram[(group * N + r) * N + i % N]; }
+        matrix[base + i] = quad;
+      }
 
       for (var sweep = 0; sweep < 20; sweep++) {
-        for (var turn = 0u; turn < SEATS - 1; turn++) {
+        for (var turn = 0u; turn < EVEN_N - 1; turn++) {
           ${shared ? 'workgroupBarrier();' : 'storageBarrier();'}
-          for (var pair = lane; pair < SEATS / 2; pair += ${WORKGROUP}) {
-            let p = (turn + pair) % (SEATS - 1);
-            let q = select((turn + SEATS - 1 - pair) % (SEATS - 1), SEATS - 1, pair == 0);
+          for (var pair = lane; pair < EVEN_N / 2; pair += ${WORKGROUP}) {
+            let p = (turn + pair) % (EVEN_N - 1);
+            let q = select((turn + EVEN_N - 1 - pair) % (EVEN_N - 1), EVEN_N - 1, pair == 0);
             if (q < N) { orthogonalise(base, p, q, 1e-14 * trace * trace); }
           }
         }
@@ -138,7 +148,7 @@ function jacobiShader(span: number): string {
 
       for (var column = lane; column < N; column += ${WORKGROUP}) {
         var squares = 0.0;
-        for (var t = 0u; t < N; t++) { squares += ${entry('column')} * ${entry('column')}; }
+        for (var t = 0u; t < QUADS; t++) { squares += dot(${entry('column')}, ${entry('column')}); }
         lengths[column] = sqrt(squares);
       }
       workgroupBarrier();
@@ -153,7 +163,10 @@ function jacobiShader(span: number): string {
         if (place >= u.rank) { continue; }
         var scale = 0.0;
         if (value > 1e-5 * largest) { scale = inverseSqrt(value) / value; }
-        for (var t = 0u; t < N; t++) { vectors[(group * N + t) * u.rank + place] = ${entry('column')} * scale; }
+        for (var row = 0u; row < N; row++) {
+          let t = row / 4;
+          vectors[(group * N + row) * u.rank + place] = ${entry('column')}[row % 4] * scale;
+        }
       }
     }`;
 }
