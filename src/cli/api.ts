@@ -28,7 +28,7 @@ export type { Market, Metrics, Neighbourhood, NeighbourQuery, PredictionRow, Pro
 export type { ReadFlags as ReadOptions };
 
 export interface RunOptions {
-  /** 'auto' by default, which takes a real GPU if there is one. */
+  /** 'auto' by default, which takes a real GPU if a short timing shows it to be faster than Wasm. */
   backend?: BackendChoice;
   /** On Wasm. The result does not depend on it. */
   threads?: number;

@@ -25,7 +25,7 @@ export function addOptions(command: Command, group: string, options: Option[]): 
 }
 
 export const backendOption = () =>
-  new Option('--backend <name>', 'auto takes a real GPU if there is one')
+  new Option('--backend <name>', 'auto times a real GPU against Wasm, and takes the faster')
     .choices(['auto', 'wasm', 'webgpu'])
     .default('auto');
 

@@ -16,8 +16,8 @@ export interface Backend {
   device: string;
   /** Why this backend and not the other, in sentences. */
   reason: string;
-  /** Under 'auto': the name of a real GPU, which a run would time against Wasm. */
-  untimedGpu?: string;
+  /** Under 'auto': the name of a real GPU, which runs time against Wasm. */
+  realGpu?: string;
 }
 
 interface Adapter {
@@ -52,7 +52,7 @@ export async function selectBackend(choice: BackendChoice): Promise<Backend> {
   }
   return {
     ...(await useWasm(`A run takes WebGPU on ${label} instead if its steps are faster there.`)),
-    untimedGpu: label,
+    realGpu: label,
   };
 }
 

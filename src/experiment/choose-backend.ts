@@ -34,13 +34,17 @@ export async function withBackend(open: () => Study<Settings>, options: BackendO
     backend = await useWasm(`The run began on ${backend.device}. ${messageOf(error)}`);
     await work();
   });
-  return backend;
+  return { name: backend.name, device: backend.device, reason: backend.reason };
 }
 
 /** Makes a backend current. `open` gives a fresh study of the run at each call. */
 export async function chooseBackend(open: () => Study<Settings>, options: BackendOptions): Promise<Backend> {
-  const { untimedGpu: gpu, ...selected } = await selectBackend(options.backend ?? 'auto');
-  if (!gpu) return selected;
+  const selected = await selectBackend(options.backend ?? 'auto');
+  const { realGpu } = selected;
+  return realGpu ? { ...(await chooseByTiming(realGpu, open, options)), realGpu } : selected;
+}
+
+async function chooseByTiming(gpu: string, open: () => Study<Settings>, options: BackendOptions): Promise<Backend> {
   const { helpers = [], parallelRuns = 1 } = options;
   try {
     const { settings, history } = open();

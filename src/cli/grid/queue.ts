@@ -1,9 +1,10 @@
 // Works through the jobs that have no result yet. One that fails costs the others nothing.
 import { range, sum } from '../../common/arrays.ts';
 import { hasCode, messageOf } from '../../common/errors.ts';
-import type { BackendChoice } from '../../compute/backend.ts';
+import type { BackendChoice, BackendName } from '../../compute/backend.ts';
 import type { Run } from '../../experiment/record.ts';
 import type { Progress } from '../../experiment/run.ts';
+import { modelOf } from '../../models/catalogue.ts';
 import type { CheckpointFile } from '../checkpoint.ts';
 import { tidyIfInterrupted } from '../interrupt.ts';
 import { ProgressLine } from '../progress.ts';
@@ -19,7 +20,7 @@ export interface QueueOptions {
 }
 
 export async function runJobs(jobs: Job[], results: Results, options: QueueOptions): Promise<void> {
-  const backend = await chooseBackend(options.backend);
+  const backend = await backendFor(jobs, options);
   // One GPU serves one run at a time. On Wasm each run has a core, or several if there are cores to spare.
   const cores = backend === 'webgpu' ? 1 : options.threads;
   const slots = range(0, Math.min(cores, jobs.length)).map(() => new WorkerSlot());
@@ -55,8 +56,14 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
       underWay.set(job, progress.losses.length / (progress.stepsPerEpoch * progress.epochs));
       draw();
     };
-    const work = { settings: job.settings, backend, threads, resume };
-    const run = await slot.run(job.market, work, onProgress, async (state) => checkpoint?.write(state));
+    const work = { settings: job.settings, threads, resume };
+    const runOn = (backend: BackendName) =>
+      slot.run(job.market, { ...work, backend }, onProgress, async (state) => checkpoint?.write(state));
+    const run = await runOn(backend).catch((error) => {
+      if (options.backend !== 'auto' || !hasCode(error, 'gpu-failed')) throw error;
+      say(`warning: ${messageOf(error)} ${job.label} starts again on Wasm.`);
+      return runOn('wasm').finally(() => slot.close());
+    });
     options.onRun(job, run);
     await results.save(job, run);
     await checkpoint?.remove();
@@ -87,8 +94,13 @@ export async function runJobs(jobs: Job[], results: Results, options: QueueOptio
   line.clear();
 }
 
-async function chooseBackend(choice: BackendChoice) {
-  if (choice === 'wasm') return choice;
-  const { selectBackend } = await import('../../compute/backend.ts');
-  return (await selectBackend(choice)).name;
+/** One backend serves all the jobs, so the first network among them is timed, with each core counted as a Wasm run. */
+async function backendFor(jobs: Job[], { backend, threads }: QueueOptions): Promise<BackendName> {
+  const job = jobs.find(({ settings }) => !modelOf(settings.model).fit) ?? jobs[0];
+  if (backend === 'wasm' || !job) return 'wasm';
+  const { chooseBackend } = await import('../../experiment/choose-backend.ts');
+  const { openStudy } = await import('../../experiment/run.ts');
+  const chosen = await chooseBackend(() => openStudy(job.market, job.settings), { backend, parallelRuns: threads });
+  if (chosen.realGpu) console.error(`The runs use ${chosen.device}. ${chosen.reason}`);
+  return chosen.name;
 }

@@ -47,7 +47,7 @@
     try {
       for (const threads of new Set([1, CORES])) speeds = [...speeds, await time('wasm', threads)];
       const automatic = await pool.borrow((thread) => thread.call((trainer) => trainer.backend('auto')));
-      if (automatic.untimedGpu) speeds = [...speeds, await time('webgpu', 1)];
+      if (automatic.realGpu) speeds = [...speeds, await time('webgpu', 1)];
       else notes.push(`WebGPU was not timed, because ${automatic.reason.replace('Chosen because ', '')}`);
     } catch (error) {
       notes.push(messageOf(error));
