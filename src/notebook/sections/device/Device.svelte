@@ -103,5 +103,5 @@
   <Table title="What Automatic chooses by" source="measured here, at the start of runs" table={rememberedTable}>
     Wasm can do several queued runs at once, which would have to share the GPU. Times are kept for 30 days.
   </Table>
-  <button onclick={() => forgetStepTimes().then(recall)}>Forget these times</button>
+  <div class="row"><button onclick={() => forgetStepTimes().then(recall)}>Forget these times</button></div>
 {/if}
