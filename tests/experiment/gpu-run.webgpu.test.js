@@ -19,7 +19,7 @@ import { expectClose, expectWithin } from '../support/numbers.js';
 afterEach(() => vi.restoreAllMocks());
 
 test.each([
-  ['gradient of time.0.qkv', 'dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x'],
+  ['gradient of', 'dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x'],
   ['update of project', '-= u.rate', '-= 1.1 * u.rate'],
 ])('the self-check finds a wrong %s', async (what, right, wrong) => {
   await spoilShaders(right, wrong);

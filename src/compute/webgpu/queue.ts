@@ -113,7 +113,7 @@ export class CommandQueue {
       return values;
     } catch (cause) {
       this.device.destroy(); // its state is unknown, so the next run opens a new one
-      throw new GpuError(`The GPU failed (${messageOf(cause)}).`, { cause });
+      throw new GpuError(`The GPU failed (${messageOf(cause) || 'it was lost'}).`, { cause });
     }
   }
 
