@@ -7,7 +7,7 @@ import ts from 'typescript-eslint';
 
 /** Data flows down this list, so a folder may import only those before it. */
 const LAYERS = [
-  ...['common', 'compute', 'market', 'features', 'targets', 'models', 'training', 'evaluation'],
+  ...['common', 'compute', 'market', 'features', 'formulas', 'targets', 'models', 'training', 'evaluation'],
   ...['experiment', 'analysis', 'reporting', 'services'],
 ];
 const FRONT_ENDS = ['notebook', 'cli'];

@@ -104,7 +104,7 @@ values |= {
     "CSRank($volume)": day.rank(axis=1, pct=True),
     "CSMean($volume)": day * 0 + day.mean(axis=1).to_numpy()[:, None],
     "CSZScore($volume)": day.sub(day.mean(axis=1), axis=0).div(day.std(axis=1), axis=0),
-    "CSRank(Sum(CSRank($volume), 2) > 1)": (day.rank(axis=1, pct=True).rolling(2, min_periods=1).sum() > 1)
+    "CSRank(Sum(CSRank($volume), 2) > 1.1)": (day.rank(axis=1, pct=True).rolling(2, min_periods=1).sum() > 1.1)
     .astype(float)
     .where(members & close.notna())
     .rank(axis=1, pct=True),

@@ -1,9 +1,11 @@
 // MASTER's 63 market features: 21 for each of three indices. A market has at most one index, so its 21 are repeated.
 import { range } from '../common/arrays.ts';
 import type { Market } from '../market/market.ts';
-import { WINDOWS } from './alpha158-windows.ts';
 import { Moments } from './moments.ts';
 import type { Points } from './segments.ts';
+
+/** In days. Alpha158 has the same. */
+export const WINDOWS = [5, 10, 20, 30, 60];
 
 const INDICES = 3;
 

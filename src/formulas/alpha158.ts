@@ -1,4 +1,5 @@
 // Qlib's Alpha158: 13 columns from the day's own bar, then 29 families over five windows.
+import { WINDOWS } from '../features/market-features.ts';
 import type { Points } from '../features/segments.ts';
 import type { History } from '../market/history.ts';
 import { evaluate } from './evaluate.ts';
@@ -34,8 +35,6 @@ const OF_THE_BAR = {
   VWAP0: 'FillNa($vwap, (H + L + C) / 3) / C',
 };
 
-const WINDOWS = [5, 10, 20, 30, 60];
-
 // Days are counted by the sign of their change, since a comparison would count a missing change as "no".
 const OF_A_WINDOW = {
   ROC: 'Ref(C, n) / C',
@@ -66,7 +65,8 @@ const OF_A_WINDOW = {
   WVMA: 'Std(traded, n) / (Mean(traded, n) + 1e-12)',
   VSUMP: 'Sum(Greater(dV, 0), n) / (Sum(Greater(dV, 0), n) + Sum(Greater(-dV, 0), n) + 1e-12)',
   VSUMN: 'Sum(Greater(-dV, 0), n) / (Sum(Greater(dV, 0), n) + Sum(Greater(-dV, 0), n) + 1e-12)',
-  VSUMD: '(Sum(Greater(dV, 0), n) - Sum(Greater(-dV, 0), n)) / (Sum(Greater(dV, 0), n) + Sum(Greater(-dV, 0), n) + 1e-12)',
+  VSUMD:
+    '(Sum(Greater(dV, 0), n) - Sum(Greater(-dV, 0), n)) / (Sum(Greater(dV, 0), n) + Sum(Greater(-dV, 0), n) + 1e-12)',
 };
 
 const COLUMNS = [

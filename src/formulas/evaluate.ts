@@ -11,6 +11,7 @@ import { partsOf, type Formula } from './formula.ts';
 import { OPERATORS, WINDOW, type Field, type Operator } from './operators.ts';
 
 const MOST_BYTES = 1.5e9;
+const MOST_PARTS = 2000;
 
 type Values = Float32Array | Float64Array;
 
@@ -34,7 +35,7 @@ export function evaluate<Result extends Values>(
   const { days, stocks } = history;
   const parts = partsOf(formulas);
   const crossSections = parts.filter(isCrossSectional);
-  checkSize(history, formulas.length * Precision.BYTES_PER_ELEMENT + crossSections.length * 8, parts.length * 8);
+  checkSize(history, formulas.length * Precision.BYTES_PER_ELEMENT + crossSections.length * 8, parts.length);
 
   const panels = new Map<string, Float64Array>();
   for (const part of crossSections) {
@@ -111,12 +112,18 @@ function acrossStocks(history: History, panel: Float64Array, kernel: (...given: 
   }
 }
 
-function checkSize({ days, stocks }: History, bytesACell: number, bytesADay: number): void {
-  const bytes = days * (stocks * bytesACell + bytesADay);
+function checkSize({ days, stocks }: History, bytesACell: number, parts: number): void {
+  if (parts > MOST_PARTS) {
+    throw new InputError(
+      `These formulas have ${whole(parts)} different parts, over the limit of ${whole(MOST_PARTS)}.`,
+      'over-limit',
+    );
+  }
+  const bytes = days * stocks * bytesACell;
   if (bytes <= MOST_BYTES) return;
-  const fit = Math.max(0, Math.floor((MOST_BYTES / days - bytesADay) / bytesACell));
+  const fit = Math.floor(MOST_BYTES / days / bytesACell);
   throw new InputError(
-    `These formulas for ${whole(stocks)} stocks over ${whole(days)} days would take ${(bytes / 1e9).toFixed(2)} GB, ` +
+    `These features for ${whole(stocks)} stocks over ${whole(days)} days would take ${(bytes / 1e9).toFixed(2)} GB, ` +
       `over the limit of ${MOST_BYTES / 1e9} GB. Keep at most ${whole(fit)} stocks, or a shorter period.`,
     'over-limit',
     ['stocks', 'from', 'to'],

@@ -27,19 +27,25 @@ export class FormulaError extends InputError {
 type Syntax = jsep.CoreExpression & Partial<Place>;
 
 /** jsep's parser is a class that may be extended, though its typings leave it out. */
-declare class Jsep {
-  constructor(text: string);
+interface Jsep {
   expr: string;
   index: number;
   parse(): Syntax;
   gobbleSpaces(): void;
+  gobbleExpression(): Syntax | false;
+  gobbleBinaryExpression(): Syntax | false;
   gobbleToken(): Syntax | false;
   throwError(message: string): never;
 }
 
 /** Notes where each token lies, and stops before deep nesting can overflow the stack. */
-class Parser extends (jsep as unknown as { Jsep: typeof Jsep }).Jsep {
+class Parser extends (jsep as unknown as { Jsep: new (text: string) => Jsep }).Jsep {
   private depth = 0;
+
+  /** Without the hook for `a ? b : c`, which is not in the language. */
+  override gobbleExpression() {
+    return this.gobbleBinaryExpression();
+  }
 
   override gobbleToken() {
     this.gobbleSpaces();
@@ -65,8 +71,8 @@ const SIGNS = new Map<string, OperatorName>([
 /** Only tokens have a place of their own. The rest reach from their first token to their last. */
 function placeOf(syntax: Syntax): Place {
   let [first, last] = [syntax, syntax];
-  while (first.from === undefined) first = (first.left ?? first.test) as Syntax;
-  while (last.to === undefined) last = (last.right ?? last.alternate) as Syntax;
+  while (first.from === undefined) first = first.left as Syntax;
+  while (last.to === undefined) last = last.right as Syntax;
   return { from: first.from, to: last.to };
 }
 
@@ -90,7 +96,6 @@ export function parseFormula(text: string, names: ReadonlyMap<string, Formula> =
     if (syntax.type === 'Identifier') return readName(syntax.name, place);
     if (syntax.type === 'UnaryExpression') return signed(syntax.operator, inner(syntax.argument));
     if (syntax.type === 'CallExpression' && syntax.callee.type === 'Identifier') return readCall(syntax, inner);
-    if (syntax.type === 'ConditionalExpression') throw refuse('Write If(condition, x, y).', place);
     if (syntax.type !== 'BinaryExpression') {
       throw refuse('A formula holds only numbers, fields such as $close, and operators such as Mean.', place);
     }

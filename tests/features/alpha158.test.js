@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { range } from '../../src/common/arrays.ts';
 import { medianInPlace } from '../../src/common/median.ts';
 import { DEFAULT_SETTINGS } from '../../src/experiment/settings.ts';
-import { alpha158, ALPHA158_NAMES } from '../../src/features/alpha158.ts';
+import { alpha158, ALPHA158_NAMES } from '../../src/formulas/alpha158.ts';
 import { marketFeatures } from '../../src/features/market-features.ts';
 import { applyRobustScale, fitRobustScale } from '../../src/features/robust-scale.ts';
 import { History } from '../../src/market/history.ts';
@@ -98,7 +98,6 @@ test('a second study reuses the features and still learns their scale, and a sav
   expect(saved.perStock.values.some(Boolean)).toBe(false);
 });
 
-test('a market too large for the features is refused before they are made', async () => {
-  const study = { history: { days: 5000, stocks: 500 } };
-  await expect(alphaInputs(study)).rejects.toThrow(/1.58 GB.*at most 474 stocks/);
+test('a market too large for the features is refused before they are made', () => {
+  expect(() => alpha158({ days: 5000, stocks: 500 })).toThrow(/1.58 GB.*at most 474 stocks/);
 });

@@ -7,7 +7,9 @@ const LEAF = fc.constantFrom('$close', '$volume', '$close', '-1', '20');
 function around(inner) {
   const calls = Object.entries(OPERATORS).map(([name, { series, numbers }]) => {
     const allowed = numbers.map(({ allows }) => fc.constantFrom(...NUMBERS.filter(allows)));
-    return name === 'NeighbourMean' ? LEAF : fc.tuple(...series.map(() => inner), ...allowed).map((given) => `${name}(${given})`);
+    return name === 'NeighbourMean'
+      ? LEAF
+      : fc.tuple(...series.map(() => inner), ...allowed).map((given) => `${name}(${given})`);
   });
   return fc.oneof(...calls, { arbitrary: LEAF, weight: 10 });
 }

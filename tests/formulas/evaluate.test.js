@@ -80,5 +80,5 @@ test('columns lie side by side, and a shared part is computed once', async () =>
 test('a field that the prices lack is refused, and so is too much memory', async () => {
   await expect(formulaValues(invented(), '$high - $low')).rejects.toThrow('reads $high and $low, which');
   const large = { days: 10_000, stocks: 10_000 };
-  expect(() => evaluate(large, [parseFormula('CSRank($close)')], Float64Array)).toThrow(/1.60 GB.*at most 9,374/);
+  expect(() => evaluate(large, [parseFormula('CSRank($close)')], Float64Array)).toThrow(/1.60 GB.*at most 9,375/);
 });

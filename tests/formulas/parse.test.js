@@ -26,7 +26,7 @@ test.each([
   ['$close ^ 2', ' ^ ', /There is no \^/],
   ['1 < $close < 3', ' < ', /chained/],
   ['Mean($close, 5', '5', /Expected \)/],
-  ['$close > 1 ? 1 : 0', '$close > 1 ? 1 : 0', /Write If/],
+  ['$close > 1 ? 1 : 0', '?', /Unexpected/],
   ['', '', /empty/],
   ['1e999', '1e999', /only numbers/],
   ['constructor("alert(1)")', 'constructor', /no operator/],

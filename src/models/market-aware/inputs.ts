@@ -1,20 +1,15 @@
 // What MASTER and MATCC read: Alpha158 for each stock and 63 features of the market, scaled on the training days.
-import { InputError } from '../../common/errors.ts';
-import { whole } from '../../common/format.ts';
-import { alpha158, ALPHA158_NAMES } from '../../features/alpha158.ts';
 import { marketFeatures } from '../../features/market-features.ts';
 import { applyRobustScale, fitRobustScale } from '../../features/robust-scale.ts';
 import type { Points } from '../../features/segments.ts';
+import { alpha158 } from '../../formulas/alpha158.ts';
 import type { Market } from '../../market/market.ts';
 import { predictionDays } from '../../targets/target.ts';
 import type { Inputs } from '../contract.ts';
 import type { Study } from '../study.ts';
 
-const MOST_BYTES = 1.5e9;
-
 export async function alphaInputs(study: Study): Promise<Inputs> {
   const { market, history, split } = study;
-  checkSize(history.days, history.stocks);
   study.notes.push(...lacking(market).filter((note) => !study.notes.includes(note)));
   const trainingDays = () => Int32Array.from(predictionDays(study.target, split.train, split.validation));
   return {
@@ -35,18 +30,6 @@ async function scaled(study: Study, name: string, compute: () => [Points, traini
   });
   await study.learn(key, () => scale);
   return points;
-}
-
-function checkSize(days: number, stocks: number): void {
-  const bytesAStock = days * ALPHA158_NAMES.length * Float32Array.BYTES_PER_ELEMENT;
-  if (stocks * bytesAStock <= MOST_BYTES) return;
-  throw new InputError(
-    `Alpha158 for ${whole(stocks)} stocks over ${whole(days)} days would take ` +
-      `${((stocks * bytesAStock) / 1e9).toFixed(2)} GB, over the limit of ${MOST_BYTES / 1e9} GB. Keep at most ` +
-      `${whole(Math.floor(MOST_BYTES / bytesAStock))} stocks, or a shorter period.`,
-    'over-limit',
-    ['stocks', 'from', 'to'],
-  );
 }
 
 function lacking({ bars = {}, index }: Market): string[] {
