@@ -10,7 +10,6 @@ import { identifyPrices, keyOf } from '../experiment/key.ts';
 import type { Run } from '../experiment/record.ts';
 import type { Settings } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
-import { verdictOf } from '../reporting/verdict.ts';
 import { provenance } from '../reporting/wording.ts';
 import { modelOf, readsSetting } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
@@ -20,7 +19,7 @@ import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { checkOutsidePrices, checkWritable, printTable, realPathOf, writeWhole } from './output.ts';
 import { ProgressLine } from './progress.ts';
-import { printMetrics } from './score.ts';
+import { diagnosticsJson, printMetrics } from './score.ts';
 import { settingsFrom, withSettingsOptions, type SettingsFlags } from './settings.ts';
 import { flushOutput } from './terminal.ts';
 import { threadsFrom, threadsOption } from './thread-count.ts';
@@ -56,7 +55,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const threads = threadsFrom(flags);
 
   const progress = new ProgressLine();
-  const { result, trading, load, checkpoint, resume } = await withThreads(threaded ? threads : 1, async (helpers) => {
+  const { market, result, trading, load, checkpoint, resume } = await withThreads(threaded ? threads : 1, async (helpers) => {
     const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
     const load = (performance.now() - started) / 1000;
     const trading = tradingFrom(flags, market);
@@ -70,7 +69,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       resume,
       onCheckpoint: checkpoint?.write,
     });
-    return { result, trading, load, checkpoint, resume };
+    return { market, result, trading, load, checkpoint, resume };
   }).finally(() => progress.clear());
 
   for (const note of result.notes) console.error(`note: ${note}`);
@@ -81,7 +80,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (flags.bundle) await attempt(saveBundle(flags.bundle, result, { trading }));
 
   const total = (resume?.seconds ?? 0) + (performance.now() - started) / 1000;
-  printRun(result, trading, { load, total }, flags);
+  printRun(market, result, trading, { load, total }, flags);
   if (failures.length) {
     const kept = checkpoint && result.training ? [`${checkpoint.path} is kept, so the run need not train again.`] : [];
     throw new InputError([...failures, ...kept].join(' '));
@@ -109,7 +108,7 @@ async function openCheckpoint(path: string, market: Market, settings: Settings) 
   return { checkpoint, resume };
 }
 
-function printRun(result: Run, trading: Trading, { load, total }: { load: number; total: number }, flags: Flags): void {
+function printRun(market: Market, result: Run, trading: Trading, { load, total }: { load: number; total: number }, flags: Flags): void {
   const { settings, test, training, data, backend, notes, meanSquaredDistance } = result;
   const { label } = modelOf(settings.model);
   const metrics = measure(test, trading);
@@ -124,7 +123,7 @@ function printRun(result: Run, trading: Trading, { load, total }: { load: number
       validationLosses = [],
     } = training ?? {};
     const details = {
-      verdict: verdictOf(test),
+      ...diagnosticsJson(test, trading, metrics, market),
       keptEpoch,
       validationLosses,
       validation: result.validation,

@@ -5,11 +5,14 @@ import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { scoreProbabilities } from '../evaluation/scores.ts';
+import { diagnoseSignal, rankIc, sectorsOf } from '../evaluation/signal.ts';
 import { forecastFromRows } from '../experiment/score.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
-import { describeBacktest, gateNote, scoresTable, splitsNote } from '../reporting/scores.ts';
+import { describeBacktest, fallbackFor, gateNote, scoresTable, splitsNote } from '../reporting/scores.ts';
+import { signalSentence } from '../reporting/signal.ts';
 import { tableToText } from '../reporting/table.ts';
-import { verdictOf } from '../reporting/verdict.ts';
+import { judgeForecast, verdictOf } from '../reporting/verdict.ts';
+import type { Market } from '../market/market.ts';
 import { readPredictionRows } from '../market/read/index.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
@@ -41,15 +44,29 @@ export function addScoreCommand(program: Command): void {
     const metrics = measure(forecast, trading);
     const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
     if (!flags.json) return printMetrics('Predictions', forecast, trading, metrics);
-    console.log(JSON.stringify({ ...metrics, brier, auc, meanRankIc, verdict: verdictOf(forecast), trading, notes }));
+    const diagnostics = diagnosticsJson(forecast, trading, metrics, market);
+    console.log(JSON.stringify({ ...metrics, brier, auc, meanRankIc, ...diagnostics, trading, notes }));
   });
+}
+
+/** What `--json` holds beside the metrics. */
+export function diagnosticsJson(forecast: Forecast, trading: Trading, metrics: Metrics, market: Market) {
+  const { ic, decay, quantiles, spread, beta, sectors } = diagnoseSignal(forecast, sectorsOf(forecast, market));
+  const signal = { ic: { ...ic, daily: undefined }, decay, quantiles, spread, beta, sectors };
+  return { ...judgeForecast(forecast), rankRule: byRankRule(forecast, trading, metrics) ?? null, signal };
+}
+
+function byRankRule(forecast: Forecast, trading: Trading, metrics: Metrics): Metrics | undefined {
+  const fallback = fallbackFor(trading, metrics);
+  return fallback && measure(forecast, fallback);
 }
 
 export function printMetrics(label: string, forecast: Forecast, trading: Trading, metrics: Metrics): void {
   const { dates } = forecast;
   console.log(`Tested from ${dates[0]} to ${dates.at(-1)}, on ${whole(metrics.stockDays)} stock-days.\n`);
-  printTable(tableToText(scoresTable(label, metrics)));
-  console.log(`\n${verdictOf(forecast)}\n${describeBacktest(trading, metrics)}`);
+  printTable(tableToText(scoresTable(label, metrics, byRankRule(forecast, trading, metrics))));
+  const ranking = signalSentence({ ic: rankIc(forecast), horizon: forecast.horizon });
+  console.log(`\n${verdictOf(forecast)}\n${ranking}\n${describeBacktest(trading, metrics)}`);
   const [gate, splits] = [gateNote(trading, metrics), splitsNote(metrics)];
   if (gate) console.log(`${gate} --rule rank trades every day.`);
   if (splits) console.log(splits);

@@ -21,7 +21,7 @@ export const LEAST_DAYS = 20;
 /** How far back the models read. */
 const MEMORY_DAYS = 20;
 
-function blockLength(days: number, horizon: number): number {
+export function blockLength(days: number, horizon: number): number {
   return Math.max(horizon, Math.round(Math.cbrt(days)));
 }
 

@@ -18,12 +18,17 @@ export interface Day extends Confusion {
 export const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'] as const;
 export type Figure = (typeof FIGURES)[number];
 
-export function daysOf(forecast: Forecast, trading: Trading): Day[] {
+/** For each of the forecast's dates. */
+export function countsByDay(forecast: Forecast): (Confusion & { date: string })[] {
   const calls = forecast.dates.map((): Call[] => []);
   for (const call of callsOf(forecast)) calls[call.day].push(call);
-  const periods = periodsAYear(forecast.dates);
+  return forecast.dates.map((date, day) => ({ date, ...confusionOf(calls[day]) }));
+}
+
+export function daysOf(forecast: Forecast, trading: Trading): Day[] {
+  const [counts, periods] = [countsByDay(forecast), periodsAYear(forecast.dates)];
   return backtest(forecast, trading).map(({ day, date, net, market, traded }) => {
-    const { tp, tn, fp, fn } = confusionOf(calls[day]);
+    const { tp, tn, fp, fn } = counts[day];
     return { tp, tn, fp, fn, date, net, market, traded, periodsAYear: periods };
   });
 }

@@ -2,6 +2,7 @@
 // real numbers, with NaN for none.
 import { mean, range, sum } from '../common/arrays.ts';
 import { Moments } from '../features/moments.ts';
+import type { Market } from '../market/market.ts';
 import type { Forecast } from './forecast.ts';
 import { Ranking } from './ranking.ts';
 import { neweyWestError, neweyWestLag } from './significance.ts';
@@ -66,6 +67,12 @@ export function diagnoseSignal(forecast: Forecast, sectors: (string | undefined)
     spread: overDays((day) => day[QUANTILES - 1] - day[0]),
     ...exposures(forecast, scores, sectors),
   };
+}
+
+/** The sector of each of a forecast's stocks. */
+export function sectorsOf({ symbols }: Forecast, market: Pick<Market, 'symbols' | 'sectors'>) {
+  const known = new Map(market.symbols.map((symbol, stock) => [symbol, market.sectors?.[stock]]));
+  return symbols.map((symbol) => known.get(symbol));
 }
 
 /** Each day's Spearman correlation of the scores with `outcomes`, [D, N]: by default, the returns over the horizon. */

@@ -47,10 +47,16 @@ export function pesaranTimmermann(counts: Confusion): Test | null {
 
 /** With Memmel's correction, on two series of daily returns. A statistic above 0 favours A. Two-sided. */
 export function jobsonKorkie(returnsA: number[], returnsB: number[]): Test | null {
+  const error = sharpeGapError(returnsA, returnsB);
+  return error ? twoSided((dailySharpe(returnsA)! - dailySharpe(returnsB)!) / error) : null;
+}
+
+/** The standard error of the difference between two daily Sharpe ratios. */
+export function sharpeGapError(returnsA: number[], returnsB: number[]): number | null {
   const [a, b, rho] = [dailySharpe(returnsA), dailySharpe(returnsB), pearson(returnsA, returnsB)];
   if (a === null || b === null || rho === null) return null;
   const variance = 2 - 2 * rho + (a * a + b * b) / 2 - a * b * rho * rho;
-  return variance > 1e-12 ? twoSided((a - b) / Math.sqrt(variance / returnsA.length)) : null;
+  return variance > 1e-12 ? Math.sqrt(variance / returnsA.length) : null;
 }
 
 /** Holm's adjusted p-values, in the order given. A null stays null, and is not counted as a test. */

@@ -91,12 +91,14 @@ export function acrossTable(pairs: PairSummary[]): TableData {
       { name: 'Scenario' },
       { name: 'Pair' },
       { name: 'Lead in ACC', format: (value) => fixed(value, 3) },
+      { name: 'Detectable lead', format: (value) => fixed(value, 3) },
       ...TEST_NAMES.map((name) => ({ name: SHORT[name], format: showP })),
     ],
-    rows: pairs.map(({ scenario, a, b, accuracies, tests }) => [
+    rows: pairs.map(({ scenario, a, b, accuracies, detectable, tests }) => [
       scenario.label,
       `${a} against ${b}`,
       accuracies && accuracies[0] - accuracies[1],
+      detectable.acc,
       ...TEST_NAMES.map((name) => tests[name]?.holm ?? null),
     ]),
   };

@@ -2,9 +2,10 @@ import type { PairSummary } from '../analysis/compare/summary.ts';
 import { whole } from '../common/format.ts';
 import { LEAST_DAYS } from '../evaluation/bootstrap.ts';
 import { LEVEL } from '../evaluation/significance.ts';
+import { AT_POWER, describeEdge } from './power.ts';
 
 /** What the tests of a pair found. It uses the bootstrap tests for accuracy, and Holm's p-values throughout. */
-export function pairSentence({ a, b, keys, days, tests, comparisons }: PairSummary): string {
+export function pairSentence({ a, b, keys, days, tests, comparisons, detectable }: PairSummary): string {
   const { bootstrapDifference, bootstrapSkill, pesaranTimmermann, jobsonKorkie } = tests;
   const passes = (test: { holm: number } | null) => test !== null && test.holm <= LEVEL;
   const sharpe = !jobsonKorkie
@@ -12,7 +13,15 @@ export function pairSentence({ a, b, keys, days, tests, comparisons }: PairSumma
     : passes(jobsonKorkie)
       ? `${jobsonKorkie.statistic > 0 ? a : b} has the higher Sharpe ratio by more than luck explains`
       : 'the gap in their Sharpe ratios could be luck';
-  if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.`;
+  const byFigure = { acc: bootstrapDifference, mcc: bootstrapSkill, asr: jobsonKorkie };
+  const missed = (...figures: (keyof typeof byFigure)[]) => {
+    const edges = figures.flatMap((figure) =>
+      detectable[figure] && !passes(byFigure[figure]) ? describeEdge(figure, detectable[figure]) : [],
+    );
+    const smallest = edges.length > 1 ? 'edges that these days would detect are' : 'edge that these days would detect is';
+    return edges.length ? ` The smallest ${smallest} ${new Intl.ListFormat('en-GB').format(edges)}, ${AT_POWER}.` : '';
+  };
+  if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;
   if (days < LEAST_DAYS) return `${a} and ${b} share ${days} scored days, and a verdict needs ${LEAST_DAYS}.`;
 
   const difference = passes(bootstrapDifference)
@@ -21,5 +30,5 @@ export function pairSentence({ a, b, keys, days, tests, comparisons }: PairSumma
   const pooledOnly = passes(pesaranTimmermann) ? ' once days, not stock-days, are counted as the evidence' : '';
   const skill = passes(bootstrapSkill) ? 'beat chance' : `are not shown to beat chance${pooledOnly}`;
   const allowing = comparisons > 1 ? `, and allowing for ${comparisons} comparisons` : '';
-  return `Over ${whole(days)} days${allowing}, ${difference}; ${a}'s calls ${skill}; and ${sharpe}.`;
+  return `Over ${whole(days)} days${allowing}, ${difference}; ${a}'s calls ${skill}; and ${sharpe}.${missed('acc', 'mcc', 'asr')}`;
 }

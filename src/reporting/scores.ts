@@ -32,13 +32,19 @@ export function scoreCells(scores: Scores): (string | number | null)[] {
   return FIGURES.map((figure) => (scores.daysTraded ? undefined : withoutTrades(figure)) ?? scores[figure]);
 }
 
-/** A forecast beside its trivial baselines. */
-export function scoresTable(label: string, metrics: Metrics): TableData {
+/** The rank rule, in place of a gate that passed nothing. */
+export function fallbackFor(trading: Trading, { daysTraded }: Pick<Metrics, 'daysTraded'>): Trading | undefined {
+  return ruleOf(trading).readsGate && !daysTraded ? { ...trading, rule: 'rank' } : undefined;
+}
+
+/** A forecast beside its trivial baselines. `byRank` adds a row for the rank rule. */
+export function scoresTable(label: string, metrics: Metrics, byRank?: Metrics): TableData {
   const baseline = { ...metrics.market, acc: metrics.alwaysUpAcc, mcc: 0, daysTraded: metrics.days };
   return {
     columns: [{ name: '' }, ...SCORE_COLUMNS],
     rows: [
       [label, ...scoreCells(metrics)],
+      ...(byRank ? [[`${label}, by the rank rule`, ...scoreCells(byRank)]] : []),
       ['Always up, and the market', ...scoreCells(baseline)],
     ],
   };

@@ -2,6 +2,7 @@
 import { fixed } from '../common/format.ts';
 import { escapeMarkdown } from '../common/markup.ts';
 import { someOf } from '../common/words.ts';
+import { AT_POWER, claimPower } from './power.ts';
 import { tableToMarkdown, type TableData } from './table.ts';
 import { judgeClaims, type ClaimInputs, type Judgement } from '../analysis/claims/judge.ts';
 import { craftAgainstStrongest, testPairs } from '../analysis/compare/pairs.ts';
@@ -42,7 +43,7 @@ export function studyReport({ runs, sweeps, markets }: StudyResults, prices: Pri
     ...section(
       'CRAFT against the most accurate competitor',
       acrossTable(pairs),
-      `Each p is adjusted by Holm's method across these ${pairs.length} scenarios, with any of an earlier method taken separately. ${SEEDS_IN_TESTS}`,
+      `Each p is adjusted by Holm's method across these ${pairs.length} scenarios, with any of an earlier method taken separately. The detectable lead would be found ${AT_POWER}. ${SEEDS_IN_TESTS}`,
     ),
     ...section("The paper's claims", claimsTable(claims), 'Only the second column is from the paper.'),
     ...(claims.length
@@ -114,7 +115,7 @@ function claimsTable(claims: Judgement[]): TableData {
     summary.map(({ label, ours, spread }) => `${label}: ${ours}${spread && ` (${spread})`}`).join('; ');
   return {
     columns: named('Claim', 'The paper', 'Ours', 'Verdict'),
-    rows: claims.map((claim) => [claim.title, claim.paper, ours(claim), claim.verdict]),
+    rows: claims.map((claim) => [claim.title, claim.paper, [ours(claim), claimPower(claim)].filter(Boolean).join('. '), claim.verdict]),
   };
 }
 

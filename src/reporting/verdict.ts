@@ -1,30 +1,39 @@
-import { fixed } from '../common/format.ts';
+import { fixed, whole } from '../common/format.ts';
+import { count } from '../common/words.ts';
 import { PAPER_TRADING } from '../evaluation/backtest.ts';
 import { differenceTest, LEAST_DAYS, lossDifferences } from '../evaluation/bootstrap.ts';
-import { accuracy, upRate } from '../evaluation/classification.ts';
-import { daysOf, meanOverSeeds, onSameDays, pooled } from '../evaluation/daily.ts';
+import { accuracy } from '../evaluation/classification.ts';
+import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../evaluation/daily.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
+import { detectableAccuracy, isNearlyConstant, POWER } from '../evaluation/power.ts';
 import { LEVEL } from '../evaluation/significance.ts';
+import { trivialAnswer } from '../evaluation/trivial.ts';
+import { AT_POWER, describeEdge } from './power.ts';
 
-/** Plain words on whether a forecast, or the mean over several seeds' forecasts, beat always saying "up". */
-export function verdictOf(...seeds: Forecast[]): string {
-  const days = meanOverSeeds(onSameDays(seeds.map((forecast) => daysOf(forecast, PAPER_TRADING))));
-  const gain = accuracy(pooled(days)) - upRate(pooled(days));
-  if (Math.abs(gain) < 1e-12) return 'It is exactly as accurate as always saying "up".';
-  const points = 100 * Math.abs(gain);
-  const gap = points < 0.1 ? 'under 0.1' : fixed(points, 1);
-  const finding = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than always saying "up"`;
+/** Plain words on whether a forecast, or the mean over several seeds' forecasts, beat the trivial answer. */
+export const verdictOf = (...seeds: Forecast[]) => judgeForecast(...seeds).verdict;
 
-  const alwaysUp = days.map(({ tp, tn, fp, fn }) => ({ tp: tp + fn, fp: fp + tn, tn: 0, fn: 0 }));
-  const test = differenceTest(lossDifferences(days, alwaysUp), { horizon: seeds[0].horizon });
-  if (!test)
-    return `${finding}. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
-  const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
-  const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';
-  const downRate = 1 - upRate(pooled(days));
-  const rival =
-    gain > 0 && downRate > 0.5
-      ? ` But most of these moves were down, so always saying "down" scores ${fixed(downRate, 4)}.`
-      : '';
-  return `${finding}: ${meaning} (${p}, by a day-block bootstrap).${rival}`;
+/** The verdict, and the smallest lead in accuracy that its test would detect. */
+export function judgeForecast(...seeds: Forecast[]) {
+  const days = meanOverSeeds(onSameDays(seeds.map((forecast) => daysOf(forecast, PAPER_TRADING)))).filter(sizeOf);
+  const [trivial, { horizon }] = [trivialAnswer(days), seeds[0]];
+  const gain = accuracy(pooled(days)) - accuracy(pooled(trivial.days));
+  const test = differenceTest(lossDifferences(days, trivial.days), { horizon });
+  const edge = detectableAccuracy(days, trivial.days, { horizon });
+
+  const gap = Math.abs(gain) < 0.001 ? 'under 0.1' : fixed(100 * Math.abs(gain), 1);
+  let verdict = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than ${trivial.name}`;
+  if (Math.abs(gain) < 1e-12) verdict = `It is exactly as accurate as ${trivial.name}.`;
+  else if (!test) verdict += `. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
+  else {
+    const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
+    const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';
+    verdict += `: ${meaning} (${p}, by a day-block bootstrap).`;
+  }
+  if (edge && !(test && test.p <= LEVEL && gain > 0)) {
+    const sample = `${whole(days.length)} days of ${count(Math.round(sizeOf(pooled(days)) / days.length), 'stock')}`;
+    const lead = isNearlyConstant(days) ? 'For a model that gave each answer half the time, the' : 'The';
+    verdict += ` ${lead} smallest edge that ${sample} would detect is ${describeEdge('acc', edge)}, ${AT_POWER}.`;
+  }
+  return { verdict, detectableEdge: { acc: edge, power: POWER, level: LEVEL } };
 }

@@ -7,10 +7,13 @@ import type { MarketKey } from '../analysis/claims/paper.ts';
 import type { Upload } from '../analysis/compare/table.ts';
 import type { Dated } from '../evaluation/dating.ts';
 import { simulateFalseAlarms } from '../evaluation/false-alarms.ts';
+import { compareRules } from '../evaluation/rule-comparison.ts';
+import { diagnoseSignal } from '../evaluation/signal.ts';
 import { MarketCache, type MarketSource } from '../experiment/market-source.ts';
 import { forecastFromRows } from '../experiment/score.ts';
 import type { Market } from '../market/market.ts';
 import { readPredictionRows, type InputFile, type ReadOptions } from '../market/read/index.ts';
+import { outcomeOf } from './backtest.ts';
 import { judge, type ClaimsRequest } from './claims.ts';
 import { compare, type ComparisonRequest } from './comparison.ts';
 
@@ -21,6 +24,9 @@ export class Analyst {
   private readonly kept = new Map<number, ClaimRun | Upload>();
   readonly falseAlarms = simulateFalseAlarms;
   readonly auditableDates = auditableDates;
+  readonly outcome = outcomeOf;
+  readonly compareRules = compareRules;
+  readonly diagnoseSignal = diagnoseSignal;
 
   keep(id: number, input: ClaimRun | Upload): void {
     this.kept.set(id, input);

@@ -1,6 +1,7 @@
 // The logic of a verdict. A claim is made of checks, and each check can be undecided as well as true or false.
 import type { Figure } from '../../evaluation/daily.ts';
 import { FIGURE_LABELS, show } from '../../evaluation/labels.ts';
+import type { DetectableEdges } from '../../evaluation/power.ts';
 import type { Spread } from '../compare/rows.ts';
 
 export type Verdict = 'holds' | 'does not hold' | 'inconclusive' | 'not run';
@@ -13,6 +14,8 @@ export interface Check {
   spread: string;
   /** The figure, or CRAFT's lead in it. */
   value?: number;
+  /** For a comparison: the smallest edge that its days would detect. */
+  detectable?: Partial<DetectableEdges>;
 }
 
 /** A mean over seeds, with its standard error: 0 if nothing is random, and NaN with too few seeds. */

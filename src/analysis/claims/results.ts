@@ -1,7 +1,8 @@
 // Checks on test results, each in one of the paper's scenarios.
 import { duration, fixed, percent } from '../../common/format.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
-import type { Figure } from '../../evaluation/daily.ts';
+import { meanOverSeeds, onSameDays, type Figure } from '../../evaluation/daily.ts';
+import { detectableEdges, type DetectableEdges } from '../../evaluation/power.ts';
 import { LEVEL } from '../../evaluation/significance.ts';
 import { modelOf, type ModelName } from '../../models/catalogue.ts';
 import { all, clearly, estimateOf, LEAST_SEEDS, notRun, showSpread } from './checks.ts';
@@ -39,7 +40,7 @@ export function leads(
   const rivals = rows
     .flatMap((row) => {
       const theirs = estimate(row, figure);
-      return theirs ? { ...theirs, label: row.label, gap: signOf(figure) * (ours.mean - theirs.mean) } : [];
+      return theirs ? { ...theirs, row, label: row.label, gap: signOf(figure) * (ours.mean - theirs.mean) } : [];
     })
     .sort((a, b) => a.gap - b.gap);
   const verdicts = rivals.map(({ gap, error }) => clearly(gap - by, ours.error, error));
@@ -53,6 +54,7 @@ export function leads(
     verdict: all(verdicts),
     ours: `${show(figure, ours.mean)} (${against})`,
     value: best?.gap,
+    detectable: best && detectableLead(craft, best.row, figure),
     spread: showSpread(figure, ours),
   };
 }
@@ -104,6 +106,7 @@ export function ablationsCost(context: ClaimContext, where: PaperScenario): Chec
     verdict: all([above(craft, cc), above(craft, gc), above(craft, sa), above(gc, cc), above(sa, cc)]),
     ours: rows.map((row, i) => `${row.label} ${show('acc', estimates[i].mean)}`).join(', '),
     spread: showSpread('acc', craft),
+    detectable: detectableLead(rows[0], rows[1], 'acc'),
   };
 }
 
@@ -136,6 +139,7 @@ export function significant(context: ClaimContext, scenarios: PaperScenario[], n
       label,
       verdict,
       ours: `statistic ${fixed(test.statistic, 2)}, p = ${fixed(test.p, 3)}${isSkill ? '' : ` against ${b.label}`}`,
+      detectable: detectableLead(a, b, isSkill ? 'mcc' : by),
       spread: `Holm p = ${fixed(test.holm, 3)}${check ? `, bootstrap p = ${fixed(check.p, 3)}` : ''}`,
     };
   });
@@ -160,6 +164,13 @@ export function costsInOrder(context: ClaimContext, where: PaperScenario): Check
     spread:
       times[0].deviation === null ? 'one seed' : `CRAFT's sd is ${percent(times[0].deviation / craft, 0)} of its mean`,
   };
+}
+
+/** By one test on its own. Only accuracy, MCC and the Sharpe ratio have a test. */
+function detectableLead(a: Row, b: Row, figure: Figure): Partial<DetectableEdges> | undefined {
+  if (figure === 'rmdd' || figure === 'totalReturn') return undefined;
+  const [ofA, ofB] = onSameDays([a, b].map(({ seeds }) => meanOverSeeds(onSameDays(seeds.map(({ days }) => days)))));
+  return { [figure]: detectableEdges(ofA, ofB, { horizon: a.seeds[0].forecast.horizon })[figure] };
 }
 
 function rowFor(table: Scenario | undefined, who: ModelName | 'market'): Row | undefined {

@@ -5,6 +5,7 @@ import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf, type Day, type Figur
 import { deflatedSharpe, type DeflatedSharpe } from '../../evaluation/deflated-sharpe.ts';
 import { periodsAYear } from '../../evaluation/calendar.ts';
 import { TEST_NAMES, type TestName } from '../../evaluation/labels.ts';
+import { detectableEdges, type DetectableEdges } from '../../evaluation/power.ts';
 import { dieboldMariano, holm, jobsonKorkie, pesaranTimmermann, type Test } from '../../evaluation/significance.ts';
 import type { Row } from './rows.ts';
 import type { Scenario } from './table.ts';
@@ -23,6 +24,8 @@ export interface PairResult extends Pair {
   accuracies: [a: number, b: number] | null;
   /** The two tests of skill are of A alone. `holm` adjusts each test across the pairs that were tested together. */
   tests: Record<TestName, (Test & { holm: number }) | null>;
+  /** The smallest edges that the tests would detect, allowing for the number of comparisons. */
+  detectable: DetectableEdges;
   /** Of A. */
   deflatedSharpe: DeflatedSharpe | null;
   /** How many pairs Holm's adjustment allowed for. */
@@ -63,21 +66,21 @@ export function craftAgainstStrongest(scenarios: Scenario[], by?: Figure): Pair[
 
 /** Holm's adjustment is made among the pairs of today's method, and separately among those of an earlier one. */
 export function testPairs(pairs: Pair[]): PairResult[] {
-  const results = pairs.map(testPair);
   const hasEarlier = ({ a, b }: Pair) => isEarlier(a) || isEarlier(b);
+  const results = pairs.map((pair) => testPair(pair, pairs.filter((other) => hasEarlier(other) === hasEarlier(pair)).length));
   return results.map((result) => {
     const family = results.filter((other) => hasEarlier(other) === hasEarlier(result));
     const entries = TEST_NAMES.map((name) => {
       const [found, adjusted] = [result.tests[name], holm(family.map(({ tests }) => tests[name]?.p ?? null))];
       return [name, found && { ...found, holm: adjusted[family.indexOf(result)] }];
     });
-    return { ...result, tests: Object.fromEntries(entries), comparisons: family.length };
+    return { ...result, tests: Object.fromEntries(entries) };
   });
 }
 
 const isEarlier = (row: Row) => row.method === 'earlier';
 
-function testPair(pair: Pair) {
+function testPair(pair: Pair, comparisons: number) {
   const [a, b] = commonDays(pair);
   const { dates, horizon } = pair.a.seeds[0].forecast;
   const [countsA, countsB] = [pooled(a), pooled(b)];
@@ -99,7 +102,9 @@ function testPair(pair: Pair) {
       bootstrapSkill: skillTest(a, { horizon }),
       jobsonKorkie: jobsonKorkie(returnsA, returnsB),
     },
+    detectable: detectableEdges(a, b, { horizon, tests: comparisons }),
     deflatedSharpe: deflatedSharpe(returnsA, trials),
+    comparisons,
   };
 }
 

@@ -4,8 +4,10 @@ import type { Trading, TradingDay } from '../../evaluation/backtest.ts';
 import type { Forecast } from '../../evaluation/forecast.ts';
 import { drawdowns, equity } from '../../evaluation/performance.ts';
 import { exposureOf } from '../../evaluation/portfolio.ts';
+import type { RuleResult } from '../../evaluation/rule-comparison.ts';
 import { ruleOf } from '../../evaluation/rules.ts';
 import { axis, band, bars, COLOURS, faded, guide, line, type Chart } from './chart.ts';
+import { ribbon } from './ribbon.ts';
 
 const SMALL = 200;
 const PERCENT = { tickformat: '.1~%', hoverformat: '.2%' };
@@ -104,6 +106,33 @@ export function monthlyChart(days: TradingDay[]): Chart {
   };
 }
 
+export function everyGateChart(gates: RuleResult[], chosen: number): Chart {
+  const [x, ratios] = [gates.map(({ trading }) => trading.gate), gates.map(({ asr }) => asr)];
+  const luck = gates.flatMap(({ trading, shuffled }) => (shuffled ? { x: trading.gate, range: shuffled.range } : []));
+  const traded = gates.map(({ daysTraded }) => daysTraded);
+  return {
+    data: [
+      ribbon('Shuffled', luck, COLOURS.grey),
+      line('Sharpe ratio', x, ratios, COLOURS.blue, { mode: 'lines+markers' }),
+      bars('Days traded', x, traded, faded(COLOURS.blue, 0.45), { yaxis: 'y2', showlegend: false }),
+    ],
+    layout: {
+      xaxis: axis('Gate', { anchor: 'y2', hoverformat: '.3f' }),
+      yaxis: axis('Sharpe ratio', { domain: [0.34, 1], hoverformat: '.2f' }),
+      yaxis2: axis('Days', { domain: [0, 0.26], nticks: 3, rangemode: 'nonnegative' }),
+      hovermode: 'x unified',
+      shapes: [guide('x', chosen)],
+    },
+    table: {
+      header: ['gate', 'days traded', 'positions', 'Sharpe ratio', 'shuffled, low', 'shuffled, high'],
+      rows: gates.map(({ trading, daysTraded, positions, asr, shuffled }) => [
+        ...[trading.gate, daysTraded, positions, asr],
+        ...(shuffled?.range ?? [null, null]),
+      ]),
+    },
+  };
+}
+
 export function gateChart({ probabilities }: Forecast, { gate, rule, longOnly }: Trading): Chart {
   const BINS = 200;
   const counts = new Array<number>(BINS).fill(0);
@@ -122,7 +151,6 @@ export function gateChart({ probabilities }: Forecast, { gate, rule, longOnly }:
         ...(longOnly ? [] : [band(0, 1 - gate, COLOURS.orange, 0.12), guide('x', 1 - gate)]),
       ];
   return {
-    height: SMALL,
     data: [
       bars(
         'Predictions',

@@ -2,30 +2,46 @@
   import { asSet } from '../../../common/format.ts';
   import { isLongOnlyMarket } from '../../../evaluation/backtest.ts';
   import { periodsAYear } from '../../../evaluation/calendar.ts';
+  import { GATES } from '../../../evaluation/rule-comparison.ts';
   import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
+  import { provenance } from '../../../reporting/wording.ts';
+  import type { SavedUpload } from '../../../services/storage.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
+  import { uploads } from '../../stores/uploads.svelte.ts';
   import { attempt, tradingFor, view } from '../../stores/view.svelte.ts';
   import RunHeading from '../../widgets/RunHeading.svelte';
   import Equation from '../../widgets/Equation.svelte';
   import NeedsRun from '../../widgets/NeedsRun.svelte';
+  import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
   import Slider from '../../widgets/Slider.svelte';
-  import Outcome from './Outcome.svelte';
+  import { link } from './link.ts';
+  import Results from './Results.svelte';
 
-  const marketName = $derived(runs.shown?.run.data.name ?? data.shown!.market.name);
+  const idOf = ({ hash, data }: SavedUpload) => `${hash}-${data.hash.slice(0, 16)}`;
+  const upload = $derived(uploads.all.find((each) => idOf(each) === link.backtestUpload));
+  const forecast = $derived(link.backtestUpload ? upload?.forecast : runs.shown?.run.test);
+  const prices = $derived(link.backtestUpload ? upload?.data : runs.shown?.run.data);
+  const sources = $derived([
+    ['', 'The run on show'] as const,
+    ...uploads.all.map((each) => [idOf(each), `${each.label} [${each.hash.slice(0, 6)}], on ${each.data.name}`] as const),
+    ...(link.backtestUpload && !upload ? [[link.backtestUpload, 'An upload that is not here'] as const] : []),
+  ]);
+
+  const marketName = $derived(prices?.name ?? data.shown!.market.name);
   const trading = $derived(attempt(() => tradingFor(marketName)));
   const rule = $derived(ruleOf(view.trading));
   const free = $derived(rule.charges === 'nothing');
-  const periods = $derived(periodsAYear(runs.shown?.run.test.dates ?? data.shown!.market.dates));
+  const periods = $derived(periodsAYear(forecast?.dates ?? data.shown!.market.dates));
   const longByDefault = $derived(isLongOnlyMarket(marketName));
 </script>
 
 <p>
   Would the predictions have made money? The paper buys at the close where P(up) passes a gate, sells short where
   P(down) does, and unwinds everything at the next close, paying a cost c on each sale. Every control here acts at once,
-  on the test days.
+  on the test days. Predictions that you add in Compare can be traded here too.
 </p>
 <Equation
   parts={[
@@ -36,12 +52,17 @@
 />
 
 <div class="controls">
+  {#if sources.length > 1}
+    <Select
+      label="Predictions to trade"
+      options={sources}
+      bind:value={() => link.backtestUpload ?? '', (id) => (link.backtestUpload = id || undefined)}
+    />
+  {/if}
   <Select label="Rule" options={RULE_OPTIONS} bind:value={view.trading.rule} />
   <Slider
     label="Gate"
-    min={0.5}
-    max={0.75}
-    step={0.005}
+    {...GATES}
     text={asSet(view.trading.gate, 3)}
     disabled={!rule.readsGate}
     bind:value={view.trading.gate}
@@ -72,12 +93,25 @@
 </div>
 <Problem of={trading.problem} />
 
-{#if !runs.shown}
-  <NeedsRun />
-{:else if trading.value}
+{#if upload}
+  <div class="row">
+    <b>{upload.label}</b>
+    <span class="soft">on {upload.data.name}, from {upload.forecast.dates[0]} to {upload.forecast.dates.at(-1)}</span>
+    <span class={['tag', { warn: upload.data.simulated }]}>{provenance(upload.data)}</span>
+  </div>
+  {#each upload.notes ?? [] as note (note)}<p class="soft">{note}</p>{/each}
+{:else if link.backtestUpload}
+  <Notice kind="warning">
+    This link names uploaded predictions that this browser does not have. Add the same file in Compare, on the same prices.
+  </Notice>
+{:else if runs.shown}
   <RunHeading saved={runs.shown} />
-  <Outcome run={runs.shown.run} trading={trading.value} />
+{:else}
+  <NeedsRun />
 {/if}
+{#key forecast}
+  {#if forecast && prices && trading.value}<Results {forecast} {prices} trading={trading.value} />{/if}
+{/key}
 
 <style>
   .ticks {

@@ -1,14 +1,13 @@
 <script lang="ts">
   import { fixed, percent } from '../../../common/format.ts';
   import { breakEvenCost } from '../../../evaluation/activity.ts';
-  import { backtest, type Trading } from '../../../evaluation/backtest.ts';
+  import type { Forecast } from '../../../evaluation/forecast.ts';
   import { show } from '../../../evaluation/labels.ts';
-  import { measure } from '../../../evaluation/metrics.ts';
   import { sharpeError } from '../../../evaluation/performance.ts';
   import { ruleOf } from '../../../evaluation/rules.ts';
-  import type { Run } from '../../../experiment/record.ts';
-  import { gateNote, splitsNote, withoutTrades } from '../../../reporting/scores.ts';
-  import { describeTrading, provenance } from '../../../reporting/wording.ts';
+  import { splitsNote, withoutTrades } from '../../../reporting/scores.ts';
+  import { describeTrading } from '../../../reporting/wording.ts';
+  import type { Outcome } from '../../../services/backtest.ts';
   import { pickDay } from '../../stores/stocks.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
@@ -20,22 +19,18 @@
     drawdownChart,
     equityChart,
     exposureChart,
-    gateChart,
     monthlyChart,
     turnoverChart,
   } from '../../charts/backtest.ts';
   import { link } from './link.ts';
   import TradeTimeline from './TradeTimeline.svelte';
 
-  const { run, trading }: { run: Run; trading: Trading } = $props();
-  const { test } = $derived(run);
-  const source = $derived(provenance(run.data));
+  const { test, source, outcome }: { test: Forecast; source: string; outcome: Outcome } = $props();
+  const { asked, trading, days, metrics, gateNote } = $derived(outcome);
 
   const rule = $derived(ruleOf(trading));
-  const days = $derived(backtest(test, trading));
-  const metrics = $derived(measure(test, trading, days));
   const traded = $derived(days.filter((day) => day.traded));
-  const [idle, splits] = $derived([gateNote(trading, metrics), splitsNote(metrics)]);
+  const splits = $derived(splitsNote(metrics));
   const stats = $derived.by(() => {
     const error = sharpeError(
       days.map((day) => day.net),
@@ -93,21 +88,16 @@
   });
 </script>
 
-{#if idle}
-  <Notice kind="warning">
-    {idle}
+<h3>By {rule.describe(trading.gate)}</h3>
+{#if gateNote}
+  <Notice>
+    {gateNote}
+    {#if asked.rule !== trading.rule}The figures here are the rank rule's instead.{/if}
     <button onclick={() => (view.trading.rule = 'rank')}>Use the rank rule</button>
   </Notice>
 {/if}
 {#if splits}<Notice kind="warning">{splits}</Notice>{/if}
 <Stats {stats} />
-
-{#snippet probabilities()}
-  <Figure title="Probabilities against the gate" {source} chart={gateChart(test, trading)}>
-    {rule.readsGate ? 'Only predictions in the shaded ends are traded.' : 'This rule has no gate.'}
-  </Figure>
-{/snippet}
-{#if !traded.length}{@render probabilities()}{/if}
 
 <Figure
   id="equity"
@@ -116,12 +106,13 @@
   chart={equityChart(days)}
   onPick={({ x }) => (link.positionsDate = String(x).slice(0, 10))}
 >
-  By {describeTrading(trading)}. The market holds every active stock in equal weights, at no cost. A Sharpe ratio within
-  two standard errors of 0 may well be luck.
+  By {describeTrading(trading)}. The market holds every active stock in equal weights, at no cost.
 </Figure>
 
 {#if traded.length}
-  <div class="columns">
+  <details>
+    <summary>Drawdown, monthly returns, exposure, turnover and each day's positions</summary>
+    <div class="columns">
     <Figure title="Drawdown" {source} chart={drawdownChart(days)} />
     <Figure title="Monthly returns" {source} chart={monthlyChart(days)} />
     <Figure title="Exposure" {source} chart={exposureChart(days)}>
@@ -131,12 +122,7 @@
       Purchases plus sales, with the final unwinding.
       {#if rule.charges === 'positions'}This rule pays on every position every day, even one that stays.{/if}
     </Figure>
-  </div>
-  <div class="columns">
-    <div class="stack">
-      {@render probabilities()}
       <TradeTimeline dates={test.dates} day={days[index].day} delay={trading.delay} />
-    </div>
     <div class="stack">
       <Table title="Positions into {dates[index]}" {source} table={positions} tallest="17rem">
         {positions.rows.length ? `They made ${percent(days[index].net, 2)} after costs.` : 'There were none.'}
@@ -153,6 +139,5 @@
       </div>
     </div>
   </div>
-{:else}
-  <TradeTimeline dates={test.dates} day={Math.min(2, test.dates.length - 1)} delay={trading.delay} />
+</details>
 {/if}

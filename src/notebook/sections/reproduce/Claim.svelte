@@ -1,5 +1,6 @@
 <script lang="ts">
   import { identitiesOf } from '../../../experiment/key.ts';
+  import { claimPower } from '../../../reporting/power.ts';
   import { link } from '../../stores/compare-link.ts';
   import RunMissing from '../../widgets/RunMissing.svelte';
   import { goTo } from '../../stores/navigation.ts';
@@ -47,6 +48,7 @@
     {:else}
       <span class="soft">Nothing yet</span>
     {/each}
+    {#if claimPower(claim)}<p class="soft">{claimPower(claim)}</p>{/if}
   </div>
   <div class="action">
     {#if claim.missing.length}<RunMissing missing={claim.missing} />{/if}

@@ -3,8 +3,8 @@ import { escapeMarkup } from '../../../common/markup.ts';
 import { backtest, type Trading } from '../../../evaluation/backtest.ts';
 import { callsOf } from '../../../evaluation/forecast.ts';
 import { measure } from '../../../evaluation/metrics.ts';
-import { describeBacktest, gateNote, scoresTable, splitsNote } from '../../../reporting/scores.ts';
-import { provenance } from '../../../reporting/wording.ts';
+import { describeBacktest, fallbackFor, gateNote, scoresTable, splitsNote } from '../../../reporting/scores.ts';
+import { describeTrading, provenance } from '../../../reporting/wording.ts';
 import { drawdownChart, equityChart, gateChart, monthlyChart } from '../../charts/backtest.ts';
 import type { Chart } from '../../charts/chart.ts';
 import { imageOf } from '../../charts/draw.ts';
@@ -19,7 +19,9 @@ img{width:30rem;max-width:100%;margin:.4rem}table{border-collapse:collapse}td,th
 
 export async function reportOf({ name, run }: SavedRun, trading: Trading): Promise<string> {
   const { test, training, data, backend } = run;
-  const [calls, days, metrics] = [callsOf(test), backtest(test, trading), measure(test, trading)];
+  const [calls, metrics] = [callsOf(test), measure(test, trading)];
+  const fallback = fallbackFor(trading, metrics);
+  const [days, byRank] = [backtest(test, fallback ?? trading), fallback && measure(test, fallback)];
   const tag = (element: string, text: string) => `<${element}>${escapeMarkup(text)}</${element}>`;
   const paragraphs = (...texts: (string | undefined)[]) => texts.flatMap((text) => (text ? tag('p', text) : []));
   const images = async (charts: Record<string, Chart | undefined>) => {
@@ -38,7 +40,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       'p',
       `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOf(test)}`,
     ),
-    tableToHtml(scoresTable('This run', metrics)),
+    tableToHtml(scoresTable('This run', metrics, byRank)),
     ...paragraphs(runs.methodNote(run), ...run.notes),
     tag('h2', 'Predictions'),
     await images({
@@ -49,7 +51,8 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       'Accuracy by stock': stockChart(calls, test.symbols),
     }),
     tag('h2', 'Backtest'),
-    ...paragraphs(describeBacktest(trading, metrics), gateNote(trading, metrics), splitsNote(metrics)),
+    ...paragraphs(describeBacktest(trading, metrics), gateNote(trading, metrics)),
+    ...paragraphs(fallback && `The charts are by ${describeTrading(fallback)}.`, splitsNote(byRank ?? metrics)),
     await images({
       Equity: equityChart(days),
       Drawdown: drawdownChart(days),
