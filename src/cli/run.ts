@@ -55,22 +55,25 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const threads = threadsFrom(flags);
 
   const progress = new ProgressLine();
-  const { market, result, trading, load, checkpoint, resume } = await withThreads(threaded ? threads : 1, async (helpers) => {
-    const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
-    const load = (performance.now() - started) / 1000;
-    const trading = tradingFrom(flags, market);
-    checkOutputs(flags);
-    const { checkpoint, resume } = flags.checkpoint ? await openCheckpoint(flags.checkpoint, market, settings) : {};
-    const { runExperiment } = await import('../experiment/run.ts');
-    const result = await runExperiment(market, settings, {
-      backend: flags.backend,
-      helpers,
-      onProgress: progress.show,
-      resume,
-      onCheckpoint: checkpoint?.write,
-    });
-    return { market, result, trading, load, checkpoint, resume };
-  }).finally(() => progress.clear());
+  const { market, result, trading, load, checkpoint, resume } = await withThreads(
+    threaded ? threads : 1,
+    async (helpers) => {
+      const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
+      const load = (performance.now() - started) / 1000;
+      const trading = tradingFrom(flags, market);
+      checkOutputs(flags);
+      const { checkpoint, resume } = flags.checkpoint ? await openCheckpoint(flags.checkpoint, market, settings) : {};
+      const { runExperiment } = await import('../experiment/run.ts');
+      const result = await runExperiment(market, settings, {
+        backend: flags.backend,
+        helpers,
+        onProgress: progress.show,
+        resume,
+        onCheckpoint: checkpoint?.write,
+      });
+      return { market, result, trading, load, checkpoint, resume };
+    },
+  ).finally(() => progress.clear());
 
   for (const note of result.notes) console.error(`note: ${note}`);
   const failures: string[] = [];
@@ -108,7 +111,13 @@ async function openCheckpoint(path: string, market: Market, settings: Settings) 
   return { checkpoint, resume };
 }
 
-function printRun(market: Market, result: Run, trading: Trading, { load, total }: { load: number; total: number }, flags: Flags): void {
+function printRun(
+  market: Market,
+  result: Run,
+  trading: Trading,
+  { load, total }: { load: number; total: number },
+  flags: Flags,
+): void {
   const { settings, test, training, data, backend, notes, meanSquaredDistance } = result;
   const { label } = modelOf(settings.model);
   const metrics = measure(test, trading);

@@ -34,7 +34,10 @@ export function detectableEdges(a: Day[], b: Day[], testing: Testing = {}): Dete
   return {
     acc: detectableAccuracy(a, b, testing),
     mcc: skill ? skill * errorsToDetect(LEVEL / tests, blocksIn(scored.length, horizon)) : null,
-    asr: sharpe && a.length >= LEAST_DAYS ? sharpe * Math.sqrt(a[0].periodsAYear) * errorsToDetect(LEVEL / 2 / tests) : null,
+    asr:
+      sharpe && a.length >= LEAST_DAYS
+        ? sharpe * Math.sqrt(a[0].periodsAYear) * errorsToDetect(LEVEL / 2 / tests)
+        : null,
   };
 }
 

@@ -18,7 +18,8 @@ export function pairSentence({ a, b, keys, days, tests, comparisons, detectable 
     const edges = figures.flatMap((figure) =>
       detectable[figure] && !passes(byFigure[figure]) ? describeEdge(figure, detectable[figure]) : [],
     );
-    const smallest = edges.length > 1 ? 'edges that these days would detect are' : 'edge that these days would detect is';
+    const smallest =
+      edges.length > 1 ? 'edges that these days would detect are' : 'edge that these days would detect is';
     return edges.length ? ` The smallest ${smallest} ${new Intl.ListFormat('en-GB').format(edges)}, ${AT_POWER}.` : '';
   };
   if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;

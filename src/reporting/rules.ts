@@ -38,7 +38,9 @@ export function rulesTable({ rules, market }: RuleComparison): TableData {
 
 /** Whether any rule earned more than its shuffled predictions do. */
 export function rulesSentence({ rules, shuffles }: RuleComparison): string {
-  const judged = rules.flatMap(({ trading, asr, shuffled }) => (shuffled && asr !== null ? { trading, asr, shuffled } : []));
+  const judged = rules.flatMap(({ trading, asr, shuffled }) =>
+    shuffled && asr !== null ? { trading, asr, shuffled } : [],
+  );
   if (!judged.length) return 'There are too few days, or too few trades, to compare with shuffled predictions.';
   const above = judged.filter(({ asr, shuffled }) => asr > shuffled.range[1] + 1e-9);
   if (above.length) {

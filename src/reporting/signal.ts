@@ -23,7 +23,11 @@ export function signalTable({ ic, spread, beta, horizon }: SignalDiagnostics): T
     columns: [{ name: 'Figure' }, { name: 'Value', format: String }, { name: 't', format: (t) => fixed(t, 1) }],
     rows: [
       ['Mean rank IC', fixed(ic.mean, 3), ic.t],
-      [`Top fifth less bottom fifth, ${horizon > 1 ? `over ${horizon} days` : 'a day'}`, percent(spread.mean, 3), spread.t],
+      [
+        `Top fifth less bottom fifth, ${horizon > 1 ? `over ${horizon} days` : 'a day'}`,
+        percent(spread.mean, 3),
+        spread.t,
+      ],
       ['Its beta', fixed(beta, 2), NONE],
     ],
   };

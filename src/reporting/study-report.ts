@@ -115,7 +115,12 @@ function claimsTable(claims: Judgement[]): TableData {
     summary.map(({ label, ours, spread }) => `${label}: ${ours}${spread && ` (${spread})`}`).join('; ');
   return {
     columns: named('Claim', 'The paper', 'Ours', 'Verdict'),
-    rows: claims.map((claim) => [claim.title, claim.paper, [ours(claim), claimPower(claim)].filter(Boolean).join('. '), claim.verdict]),
+    rows: claims.map((claim) => [
+      claim.title,
+      claim.paper,
+      [ours(claim), claimPower(claim)].filter(Boolean).join('. '),
+      claim.verdict,
+    ]),
   };
 }
 

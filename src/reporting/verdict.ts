@@ -24,7 +24,8 @@ export function judgeForecast(...seeds: Forecast[]) {
   const gap = Math.abs(gain) < 0.001 ? 'under 0.1' : fixed(100 * Math.abs(gain), 1);
   let verdict = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than ${trivial.name}`;
   if (Math.abs(gain) < 1e-12) verdict = `It is exactly as accurate as ${trivial.name}.`;
-  else if (!test) verdict += `. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
+  else if (!test)
+    verdict += `. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
   else {
     const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
     const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';

@@ -86,7 +86,9 @@ test('a run, its inner view and its backtests match the command line', async ({ 
   const backtest = page.locator('#backtest');
   await backtest.getByLabel('Gate').first().fill('0.75');
   await expect(backtest).toContainText('No probability passed the gate of 0.75');
-  await expect(metric(page, 'asr')).toHaveText('no trades');
+  await expect(page.locator('#rules tbody tr').first()).toContainText('no trades');
+  const byRank = await cliJson('score', SERVED['small.csv'], '--predictions', predictions, '--gate', '0.75');
+  await expect(metric(page, 'asr')).toHaveText(fixed(byRank.rankRule.asr, 3));
   await button(page, 'Use the rank rule').click();
   await backtest.getByLabel('Cost').fill('10');
   for (const label of ['Buys pay too', 'Long-only', 'One-day delay']) await backtest.getByLabel(label).check();
@@ -99,7 +101,8 @@ test('a run, its inner view and its backtests match the command line', async ({ 
   );
   await expect(metric(page, 'asr')).toHaveText(fixed(strict.asr, 3));
   await expect(metric(page, 'rmdd')).toHaveText(percent(strict.rmdd));
-  for (const title of ['Equity against', 'Drawdown', 'Monthly returns', 'Exposure', 'Turnover'])
+  await backtest.getByText("each day's positions").click();
+  for (const title of ['Equity against', 'Drawdown', 'Monthly returns', /^Exposure/, 'Turnover', 'Returns by quantile'])
     await drawn(page, title);
   expect(await csvOf(page, 'Positions into')).toHaveLength(1);
 

@@ -27,9 +27,9 @@ test.each([
 });
 
 test('a null result says what it could have seen, even for a constant answer', () => {
-  // A coin's accuracy on 10,000 calls has a standard error of 0.5 points, and 20 blocks need 2.95 of them.
+  // A coin's accuracy on 10,000 calls has a standard error of 0.5 points, and 20 blocks need (2.093 + 0.861) × 1.05 of them.
   expect(verdictOf(forecastWith({}))).toContain(
-    'half the time, the smallest edge that 100 days of 100 stocks would detect is 1.5 points of accuracy, 80% of the time at the 5% level',
+    'half the time, the smallest edge that 100 days of 100 stocks would detect is 1.6 points of accuracy, 80% of the time at the 5% level',
   );
   expect(verdictOf(forecastWith({ right: 4000 }))).not.toContain('smallest edge');
 });

@@ -67,7 +67,9 @@ export function craftAgainstStrongest(scenarios: Scenario[], by?: Figure): Pair[
 /** Holm's adjustment is made among the pairs of today's method, and separately among those of an earlier one. */
 export function testPairs(pairs: Pair[]): PairResult[] {
   const hasEarlier = ({ a, b }: Pair) => isEarlier(a) || isEarlier(b);
-  const results = pairs.map((pair) => testPair(pair, pairs.filter((other) => hasEarlier(other) === hasEarlier(pair)).length));
+  const results = pairs.map((pair) =>
+    testPair(pair, pairs.filter((other) => hasEarlier(other) === hasEarlier(pair)).length),
+  );
   return results.map((result) => {
     const family = results.filter((other) => hasEarlier(other) === hasEarlier(result));
     const entries = TEST_NAMES.map((name) => {

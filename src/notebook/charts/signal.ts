@@ -46,7 +46,12 @@ export function rankIcChart({ dates, ic: { daily } }: SignalDiagnostics): Chart 
       bars('Each day', dates, daily, faded(COLOURS.grey, 0.55)),
       line(`${SMOOTHING_DAYS}-day mean`, dates, smoothed, COLOURS.blue, { line: { width: 2.2 } }),
     ],
-    layout: { xaxis: { type: 'date' }, yaxis: axis('Rank IC', { hoverformat: '.3f' }), hovermode: 'x unified', bargap: 0 },
+    layout: {
+      xaxis: { type: 'date' },
+      yaxis: axis('Rank IC', { hoverformat: '.3f' }),
+      hovermode: 'x unified',
+      bargap: 0,
+    },
   };
 }
 

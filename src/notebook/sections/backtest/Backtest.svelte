@@ -26,7 +26,9 @@
   const prices = $derived(link.backtestUpload ? upload?.data : runs.shown?.run.data);
   const sources = $derived([
     ['', 'The run on show'] as const,
-    ...uploads.all.map((each) => [idOf(each), `${each.label} [${each.hash.slice(0, 6)}], on ${each.data.name}`] as const),
+    ...uploads.all.map(
+      (each) => [idOf(each), `${each.label} [${each.hash.slice(0, 6)}], on ${each.data.name}`] as const,
+    ),
     ...(link.backtestUpload && !upload ? [[link.backtestUpload, 'An upload that is not here'] as const] : []),
   ]);
 
@@ -102,7 +104,8 @@
   {#each upload.notes ?? [] as note (note)}<p class="soft">{note}</p>{/each}
 {:else if link.backtestUpload}
   <Notice kind="warning">
-    This link names uploaded predictions that this browser does not have. Add the same file in Compare, on the same prices.
+    This link names uploaded predictions that this browser does not have. Add the same file in Compare, on the same
+    prices.
   </Notice>
 {:else if runs.shown}
   <RunHeading saved={runs.shown} />

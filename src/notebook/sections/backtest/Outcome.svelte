@@ -15,13 +15,7 @@
   import Slider from '../../widgets/Slider.svelte';
   import Stats from '../../widgets/Stats.svelte';
   import Table from '../../widgets/Table.svelte';
-  import {
-    drawdownChart,
-    equityChart,
-    exposureChart,
-    monthlyChart,
-    turnoverChart,
-  } from '../../charts/backtest.ts';
+  import { drawdownChart, equityChart, exposureChart, monthlyChart, turnoverChart } from '../../charts/backtest.ts';
   import { link } from './link.ts';
   import TradeTimeline from './TradeTimeline.svelte';
 
@@ -113,31 +107,31 @@
   <details>
     <summary>Drawdown, monthly returns, exposure, turnover and each day's positions</summary>
     <div class="columns">
-    <Figure title="Drawdown" {source} chart={drawdownChart(days)} />
-    <Figure title="Monthly returns" {source} chart={monthlyChart(days)} />
-    <Figure title="Exposure" {source} chart={exposureChart(days)}>
-      A day with one leg is a bet on the market as a whole.
-    </Figure>
-    <Figure title="Turnover" {source} chart={turnoverChart(days)}>
-      Purchases plus sales, with the final unwinding.
-      {#if rule.charges === 'positions'}This rule pays on every position every day, even one that stays.{/if}
-    </Figure>
+      <Figure title="Drawdown" {source} chart={drawdownChart(days)} />
+      <Figure title="Monthly returns" {source} chart={monthlyChart(days)} />
+      <Figure title="Exposure" {source} chart={exposureChart(days)}>
+        A day with one leg is a bet on the market as a whole.
+      </Figure>
+      <Figure title="Turnover" {source} chart={turnoverChart(days)}>
+        Purchases plus sales, with the final unwinding.
+        {#if rule.charges === 'positions'}This rule pays on every position every day, even one that stays.{/if}
+      </Figure>
       <TradeTimeline dates={test.dates} day={days[index].day} delay={trading.delay} />
-    <div class="stack">
-      <Table title="Positions into {dates[index]}" {source} table={positions} tallest="17rem">
-        {positions.rows.length ? `They made ${percent(days[index].net, 2)} after costs.` : 'There were none.'}
-      </Table>
-      <div class="controls">
-        <Slider
-          wide
-          label="Positions on"
-          min={0}
-          max={dates.length - 1}
-          text={dates[index]}
-          bind:value={() => index, (value) => (link.positionsDate = dates[value])}
-        />
+      <div class="stack">
+        <Table title="Positions into {dates[index]}" {source} table={positions} tallest="17rem">
+          {positions.rows.length ? `They made ${percent(days[index].net, 2)} after costs.` : 'There were none.'}
+        </Table>
+        <div class="controls">
+          <Slider
+            wide
+            label="Positions on"
+            min={0}
+            max={dates.length - 1}
+            text={dates[index]}
+            bind:value={() => index, (value) => (link.positionsDate = dates[value])}
+          />
+        </div>
       </div>
     </div>
-  </div>
-</details>
+  </details>
 {/if}
