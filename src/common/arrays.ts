@@ -35,3 +35,13 @@ export function joinCells(parts: Int32Array[]): Int32Array {
   parts.reduce((offset, part) => (joined.set(part, offset), offset + part.length), 0);
   return joined;
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}

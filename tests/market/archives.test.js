@@ -56,6 +56,31 @@ test('a damaged archive is refused, not read in part', async () => {
   }
 });
 
+describe('the end of a tar', () => {
+  const whole = tar({ 'A.csv': A, 'empty.bin': Buffer.alloc(200_000), 'B.csv': B });
+  const stray = Buffer.alloc(700, 'x');
+
+  test.each([
+    ['one block', whole.subarray(0, -512)],
+    ['stray bytes', Buffer.concat([whole, stray])],
+    ['one block and stray bytes', Buffer.concat([whole.subarray(0, -512), stray])],
+  ])('may have %s', async (_, bytes) => {
+    for (const input of [{ 'd.tar': bytes }, { 'd.tgz': gzipSync(bytes) }]) {
+      expect(await pricesOf(input)).toEqual(['2024-01-15 A 1.5', '2024-01-15 B 2.5']);
+    }
+  });
+
+  test.each([513, 1024, 1530, 1800, 2048, 100_000])('may not lack %i bytes', async (lost) => {
+    await expect(load({ 'd.tar': whole.subarray(0, -lost) })).rejects.toThrow(/damaged or cut off/);
+  });
+
+  test("does not hide a fault in the gzip's checksum", async () => {
+    const packed = gzipSync(Buffer.concat([whole, Buffer.alloc(1e6)]));
+    packed[packed.length - 6] ^= 1;
+    await expect(load({ 'd.tgz': packed })).rejects.toThrow(/damaged or cut off/);
+  });
+});
+
 test('progress rises to 1', async () => {
   const fractions = [];
   const text = `date,close\n${weekdays('1980-01-01', 12_000).join(',1.00000\n')},1`;

@@ -1,7 +1,7 @@
 import { gzipSync, zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { LIMITS, readMarket } from '../../src/market/read/index.ts';
-import { file, load, refusal, weekdays } from './helpers.js';
+import { file, load, refusal, tar, weekdays } from './helpers.js';
 
 const bytes = (...values) => Uint8Array.of(...values);
 
@@ -24,6 +24,14 @@ describe('limits', () => {
     for (const packed of [withSize(zip, directory + 24, 2.5e9), withSize(gzip, gzip.length - 4, 2.5e9)]) {
       await expect(readMarket([file(packed)])).rejects.toMatchObject(refusal(/limit of 2 GB, unpacked/));
     }
+  });
+
+  test('and by what it turns out to hold', async () => {
+    const inner = gzipSync(Buffer.from(`date,close\n${'2024-01-15,1\n'.repeat(20_000)}`));
+    const { bytes } = LIMITS;
+    LIMITS.bytes = 100_000;
+    const reading = load({ 'a.tgz': gzipSync(tar({ 'a.gz': gzipSync(tar({ 'a.csv.gz': inner }), { level: 0 }) })) });
+    await expect(reading.finally(() => (LIMITS.bytes = bytes))).rejects.toMatchObject({ code: 'over-limit' });
   });
 
   test('too many stocks, unless they are filtered', async () => {

@@ -1,13 +1,15 @@
 // Which files an option applies to. That shows only by reading them, so files may be read more than once.
+import { groupBy } from '../../common/arrays.ts';
 import { hasCode, isInputError, type InputError } from '../../common/errors.ts';
 import { count, printable } from '../../common/words.ts';
 import { Ambiguity, FileContext, NoTable, type Choice } from './context.ts';
 import { columnNamed, roleOf } from './headings.ts';
 import type { FileOptions, ReadOptions } from './options.ts';
+import type { UnpackedFile } from './sources.ts';
 
 type Key = keyof FileOptions;
 
-export const FORMAT_OPTIONS: Key[] = ['dateOrder', 'decimal', 'encoding', 'lateStamps'];
+const FORMAT_OPTIONS: Key[] = ['dateOrder', 'decimal', 'encoding', 'lateStamps'];
 const FILE_OPTIONS: Key[] = [...FORMAT_OPTIONS, 'dateColumn', 'symbolColumn', 'closeColumn', 'wide', 'oneStock'];
 const COLUMN_ROLES = { dateColumn: ['date'], symbolColumn: ['symbol'], closeColumn: ['close', 'adjustedClose'] };
 
@@ -31,7 +33,7 @@ export class Answers {
 
   /** With a single table there is nothing to find out, since every option is for it. */
   constructor(
-    private readonly options: ReadOptions,
+    readonly options: ReadOptions,
     isSingleTable = false,
   ) {
     this.given = FILE_OPTIONS.filter((key) => options[key]);
@@ -59,17 +61,20 @@ export class Answers {
     }
   }
 
-  /** Reads one file. A failure is held back, since the other files may show that an option is meant for all. */
-  async read(path: string, read: (file: FileContext) => Promise<void>, filters = {}, overridable = FILE_OPTIONS) {
+  /**
+   * Reads one file. A failure is held back, since the other files may show that an option is meant for all. A column
+   * that is named for all is a column of the prices, and so not of a side file such as the index.
+   */
+  async read(source: UnpackedFile, read: (file: FileContext) => Promise<void>, isSideFile = false) {
     const { options, outcomes } = this;
     const needed = this.earlier[outcomes.length]?.needs ?? [];
-    const applied = [...this.overrides.filter((key) => overridable.includes(key)), ...needed];
-    const own = Object.fromEntries(FILE_OPTIONS.map((key) => [key, applied.includes(key) ? options[key] : undefined]));
-    const file = new FileContext(path, { ...filters, ...own, ...options.answers?.[path] });
+    const applied = [...this.overrides.filter((key) => !isSideFile || FORMAT_OPTIONS.includes(key)), ...needed];
+    const own = Object.fromEntries(applied.map((key) => [key, options[key]]));
+    const file = new FileContext(source, { ...own, ...options.answers?.[source.path] });
     const error = await read(file).then(() => undefined, asInputError);
     const isOpen = (key: Key) => error?.options.includes(key) || this.namesUnknownColumn(key, file.header);
     const lacking = this.given.filter((key) => !applied.includes(key) && isOpen(key));
-    outcomes.push({ path, header: file.header.join('\n').trim(), needs: [...needed, ...lacking], error });
+    outcomes.push({ path: file.path, header: file.header.join('\n').trim(), needs: [...needed, ...lacking], error });
     if (!error || lacking.length || error instanceof Ambiguity) return;
     const mayBeCured = this.given.length > this.overrides.length && !hasCode(error, 'over-limit');
     if (error instanceof NoTable || !mayBeCured) throw error;
@@ -84,12 +89,10 @@ export class Answers {
 
   /** The same headings mean the same columns, though only some of the files may show that these are in doubt. */
   private shareColumnOptions(): void {
-    const byHeader = new Map<string, Key[]>();
-    for (const { header, needs } of this.outcomes) {
-      const shared = needs.filter((key) => header && !FORMAT_OPTIONS.includes(key));
-      if (shared.length) byHeader.set(header, shared);
+    for (const [header, alike] of groupBy(this.outcomes, (each) => each.header)) {
+      const shared = new Set(alike.flatMap(({ needs }) => needs.filter((key) => !FORMAT_OPTIONS.includes(key))));
+      if (header) for (const each of alike) each.needs = [...new Set([...each.needs, ...shared])];
     }
-    for (const each of this.outcomes) each.needs = [...new Set([...each.needs, ...(byHeader.get(each.header) ?? [])])];
   }
 
   /** Choices that answer a question for its file, or for all the files that are like it. */
@@ -97,15 +100,11 @@ export class Answers {
     const { topic, choices } = asked.question;
     const { answers } = this.options;
     const storedFor = (paths: string[]) =>
-      choices.map(({ label, options }) => ({
-        label: paths.length > 1 ? `${label}, in all ${count(paths.length, 'file')} like it` : label,
-        options: {
-          answers: {
-            ...answers,
-            ...Object.fromEntries(paths.map((each) => [each, { ...answers?.[each], ...options }])),
-          },
-        },
-      }));
+      choices.map(({ label, options }) => {
+        const stored = Object.fromEntries(paths.map((each) => [each, { ...answers?.[each], ...options }]));
+        const scope = paths.length > 1 ? `, in all ${count(paths.length, 'file')} like it` : '';
+        return { label: label + scope, options: { answers: { ...answers, ...stored } } };
+      });
     const isShared = header && topic === 'columns';
     const asksToo = ({ error }: Outcome) =>
       error instanceof Ambiguity && String(error.options) === String(asked.options);

@@ -1,16 +1,17 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
-export type Chunks = AsyncIterable<Bytes>;
+export type Chunks = AsyncGenerator<Bytes>;
 
 /** Small enough that the rows parsed from one chunk are freed by the young generation's garbage collector. */
 const CHUNK_BYTES = 1 << 16;
+const HEAD_BYTES = 512;
+
+export const chunksOf = (stream: ReadableStream<Bytes>) => inSmallChunks(itemsOf(stream));
 
 /** A blob in memory may arrive as one huge chunk. */
-export async function* chunksOf(stream: ReadableStream<Bytes>): AsyncGenerator<Bytes> {
-  for await (const bytes of itemsOf(stream)) yield* inSmallChunks(bytes);
-}
-
-export function* inSmallChunks(bytes: Bytes): Generator<Bytes> {
-  for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+export async function* inSmallChunks(chunks: Chunks): Chunks {
+  for await (const bytes of chunks) {
+    for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+  }
 }
 
 /** Safari cannot iterate over a stream. */
@@ -24,45 +25,28 @@ export async function* itemsOf<T>(stream: ReadableStream<T>): AsyncGenerator<T> 
   }
 }
 
-export async function collect(chunks: Chunks): Promise<Bytes> {
+export async function collect(chunks: Chunks | Bytes[]): Promise<Bytes> {
   const parts = [];
   for await (const chunk of chunks) parts.push(chunk);
-  return concat(parts);
+  return parts.length === 1 ? parts[0] : new Uint8Array(await new Blob(parts).arrayBuffer());
 }
 
-function concat(parts: Bytes[]): Bytes {
-  if (parts.length === 1) return parts[0];
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  parts.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
-  return whole;
+export async function* counted(chunks: Chunks, onChunk: (length: number) => void): Chunks {
+  for await (const chunk of chunks) {
+    onChunk(chunk.length);
+    yield chunk;
+  }
 }
 
-/** A stream of chunks whose first bytes can be looked at before it is read. */
-export class ByteReader {
-  private readonly source: AsyncIterator<Bytes>;
-  private ahead: Bytes = new Uint8Array(0);
-
-  constructor(chunks: Chunks) {
-    this.source = chunks[Symbol.asyncIterator]();
+/** The first bytes, and all the chunks from the start. */
+export async function peek(source: Chunks): Promise<{ head: Bytes; chunks: Chunks }> {
+  let start = new Uint8Array(0);
+  for (let next; start.length < HEAD_BYTES && !(next = await source.next()).done;) {
+    start = start.length ? await collect([start, next.value]) : next.value;
   }
-
-  /** The next bytes, which stay to be read. Fewer than asked for only at the end. */
-  async peek(length: number): Promise<Bytes> {
-    while (this.ahead.length < length) {
-      const next = await this.source.next();
-      if (next.done) break;
-      this.ahead = this.ahead.length ? concat([this.ahead, next.value]) : next.value;
-    }
-    return this.ahead.subarray(0, length);
+  async function* chunks() {
+    yield start;
+    yield* source;
   }
-
-  /** The bytes until the end. */
-  async *until(): AsyncGenerator<Bytes> {
-    yield this.ahead;
-    for (let next = await this.source.next(); !next.done; next = await this.source.next()) yield next.value;
-  }
-
-  async close(): Promise<void> {
-    await this.source.return?.();
-  }
+  return { head: start.subarray(0, HEAD_BYTES), chunks: chunks() };
 }

@@ -1,5 +1,6 @@
 import { InputError } from '../../common/errors.ts';
-import type { ReadOptions } from './options.ts';
+import type { FileOptions, ReadOptions } from './options.ts';
+import type { UnpackedFile } from './sources.ts';
 
 /** What to ask when a file can be read in several ways. Plain data, so it crosses worker boundaries. */
 export interface Question {
@@ -27,18 +28,23 @@ export class Ambiguity extends InputError {
 /** A file with no prices in it at all. In a folder it is passed over; given by itself it is refused. */
 export class NoTable extends InputError {}
 
+export function refuse(path: string, problem: string, line?: number, options?: (keyof ReadOptions)[]): never {
+  throw new InputError(`${path}${line ? `, line ${line}` : ''}: ${problem}`, 'bad-input', options);
+}
+
 /** The file being read: the options that apply to it, and what messages about it need. */
 export class FileContext {
   preview: string[][] = [];
   header: string[] = [];
 
   constructor(
-    readonly path: string,
-    readonly options: ReadOptions = {},
+    readonly source: UnpackedFile,
+    readonly options: FileOptions,
+    readonly path = source.path,
   ) {}
 
   refuse(problem: string, line?: number, options?: (keyof ReadOptions)[]): never {
-    throw new InputError(`${this.path}${line ? `, line ${line}` : ''}: ${problem}`, 'bad-input', options);
+    return refuse(this.path, problem, line, options);
   }
 
   ask(topic: Question['topic'], text: string, choices: Choice[]): never {

@@ -1,9 +1,10 @@
 import { quote } from '../../common/words.ts';
 import { checkGrid, LIMITS } from './limits.ts';
-import { inDateRange, type DateOrder } from './options.ts';
+import { inDateRange, type DateOrder, type ReadOptions } from './options.ts';
 import type { FileContext } from './context.ts';
+import { agree } from './panel.ts';
 import { detached } from './rows.ts';
-import { DAY_MS, parseStamp, type Stamp } from './stamp.ts';
+import { nextDay, parseStamp, weekday, type Stamp } from './stamp.ts';
 
 export const NOT_A_DATE = -1;
 export const FILTERED_OUT = -2;
@@ -17,33 +18,32 @@ const [SUNDAY, FRIDAY] = [0, 5];
 const EARLIEST_EASTERN_MIDNIGHT = 10 * 60;
 /** More distinct times of day than this on one date are bars, not the closing times of a few exchanges. */
 const MOST_TIMES_A_DAY = 20;
+/** In minutes. When the clocks change, two of an exchange's midnights can fall on one date in UTC. */
+const SHORTEST_DAY = 23 * 60;
 
-interface DateCell extends Stamp {
+/** One way in which a file writes a date. */
+interface Spelling extends Stamp {
   text: string;
-  /** Every date that it may turn out to be. */
-  candidates: string[];
+  /** The first date that it can mean, and where it first appears. */
+  day: string;
+  line: number;
 }
 
-const nextDay = (date: string) => new Date(Date.parse(date) + DAY_MS).toISOString().slice(0, 10);
-export const weekday = (date: string) => new Date(date).getUTCDay();
+const cite = ({ text, line }: Spelling) => `${quote(text)} on line ${line}`;
 const isLate = (stamp: Stamp) => stamp.zone !== 'local' && stamp.minutes >= EARLIEST_EASTERN_MIDNIGHT;
 
 /** A folder's files spell the same few thousand dates, and parsing one costs as much as reading ten rows. */
-const cache = new Map<string, DateCell>();
+const cache = new Map<string, Stamp & { text: string; candidates: string[] }>();
 
-function parseCell(cell: string): DateCell | undefined {
-  const known = cache.get(cell);
-  const stamp = known ? undefined : parseStamp(cell, true);
-  if (!stamp) return known;
-  const days = [...new Set(Object.values(stamp.readings).filter(Boolean))];
-  const parsed = {
-    ...stamp,
-    text: detached(cell),
-    candidates: isLate(stamp) ? [...days, ...days.map(nextDay)] : days,
-  };
-  if (cache.size > 2 * LIMITS.days) cache.clear();
-  cache.set(parsed.text, parsed);
-  return parsed;
+/** A cell with every date that it may turn out to be. */
+function parseCell(cell: string) {
+  const stamp = !cache.has(cell) && parseStamp(cell, true);
+  if (stamp) {
+    if (cache.size > 2 * LIMITS.days) cache.clear();
+    const [text, days] = [detached(cell), Object.values(stamp.readings).filter(Boolean)];
+    cache.set(text, { ...stamp, text, candidates: isLate(stamp) ? [...days, ...days.map(nextDay)] : days });
+  }
+  return cache.get(cell);
 }
 
 /**
@@ -52,20 +52,18 @@ function parseCell(cell: string): DateCell | undefined {
  */
 export class DateColumn {
   /** By slot. */
-  readonly kept: DateCell[] = [];
-  /** Where each spelling first appears, whether it is kept or not. */
-  readonly lines = new Map<DateCell, number>();
+  readonly kept: Spelling[] = [];
+  /** The days that are kept, each once however it is spelled. */
+  readonly days = new Set<string>();
+  private readonly all: Spelling[] = [];
   private next = 0;
   private readonly slots = new Map<string, number>();
-  private readonly keptDays = new Set<string>();
   private readonly timesByDay = new Map<string, number>();
 
-  constructor(private readonly file: FileContext) {}
-
-  /** How many different days are kept, counting each day's spellings and times once. */
-  get dayCount(): number {
-    return this.keptDays.size;
-  }
+  constructor(
+    private readonly file: FileContext,
+    private readonly filters: ReadOptions,
+  ) {}
 
   /** A slot from 0, NOT_A_DATE or FILTERED_OUT. */
   slotOf(cell: string, line: number): number {
@@ -78,101 +76,90 @@ export class DateColumn {
 
   /** The trading day of each slot. */
   resolve(warn: (warning: string) => void): string[] {
-    const order = this.findOrder();
-    if (this.file.options.dateOrder && this.file.options.dateOrder !== order && this.all.some((stamp) => stamp.form)) {
-      warn(`the dates can only be ${ORDERS[order]}, and were read so.`);
-    }
-    const shift = this.lateMeansNextDay(order);
+    const order = findOrder(this.all, this.file);
+    const isOverruled = (this.file.options.dateOrder ?? order) !== order && this.all.some((stamp) => stamp.form);
+    if (isOverruled) warn(`the dates can only be ${ORDERS[order]}, and were read so.`);
+    const shift = lateMeansNextDay(this.all, order, this.file);
     if (shift) warn('the times are midnight at the exchange, written in UTC, so each was moved to the next day.');
-    return this.kept.map((stamp) =>
-      shift && isLate(stamp) ? nextDay(stamp.readings[order]!) : stamp.readings[order]!,
-    );
+    const dayOf = (stamp: Stamp) => (shift && isLate(stamp) ? nextDay(stamp.readings[order]!) : stamp.readings[order]!);
+    return this.kept.map(dayOf);
+  }
+
+  /** Several times on one date are fine for stocks on different exchanges, but not for one stock's values. */
+  checkDaily(values: Float64Array): void {
+    if (this.kept.length === this.days.size) return;
+    const slots = new Map<string, number>();
+    this.kept.forEach((stamp, slot) => {
+      if (Number.isNaN(values[slot] ?? NaN)) return;
+      const earlier = slots.get(stamp.day) ?? slot;
+      slots.set(stamp.day, slot);
+      const minutes = Math.abs(stamp.minutes - this.kept[earlier].minutes);
+      const isIntraday = minutes && minutes < SHORTEST_DAY && !agree(values[earlier], values[slot]);
+      if (isIntraday) this.file.refuse(INTRADAY, stamp.line);
+    });
   }
 
   private add(cell: string, line: number): number {
-    const stamp = parseCell(cell);
-    if (!stamp) return NOT_A_DATE;
-    const [day] = stamp.candidates;
-    if (stamp.minutes) {
-      const times = (this.timesByDay.get(day) ?? 0) + 1;
-      if (times > MOST_TIMES_A_DAY) this.file.refuse(INTRADAY, line);
-      this.timesByDay.set(day, times);
-    }
-    if (this.lines.set(stamp, line).size > MOST_TIMES_A_DAY * LIMITS.days) checkGrid(0, Infinity);
-    const isWanted = stamp.candidates.some((candidate) => inDateRange(candidate, this.file.options));
-    const slot = isWanted ? this.kept.push(stamp) - 1 : FILTERED_OUT;
-    if (isWanted) this.keptDays.add(day);
-    this.slots.set(stamp.text, slot);
+    const parsed = parseCell(cell);
+    if (!parsed) return NOT_A_DATE;
+    const { text, readings, form, minutes, zone, candidates } = parsed;
+    const stamp = { text, readings, form, minutes, zone, day: candidates[0], line };
+    if (minutes) this.timesByDay.set(stamp.day, (this.timesByDay.get(stamp.day) ?? 0) + 1);
+    if (minutes && this.timesByDay.get(stamp.day)! > MOST_TIMES_A_DAY) this.file.refuse(INTRADAY, line);
+    if (this.all.push(stamp) > MOST_TIMES_A_DAY * LIMITS.days) checkGrid(0, Infinity);
+    const slot = candidates.some((day) => inDateRange(day, this.filters)) ? this.kept.push(stamp) - 1 : FILTERED_OUT;
+    if (slot >= 0) this.days.add(stamp.day);
+    this.slots.set(text, slot);
     return slot;
   }
+}
 
-  private get all(): DateCell[] {
-    return [...this.lines.keys()];
-  }
-
-  private cite(stamp: DateCell): string {
-    return `${quote(stamp.text)} on line ${this.lines.get(stamp)}`;
-  }
-
-  private findOrder(): DateOrder {
-    const open = this.all.find((stamp) => stamp.form);
-    if (!open) return 'ymd';
-    let orders = (Object.keys(ORDERS) as DateOrder[]).filter((order) => open.readings[order]);
-    let witness = open;
-    for (const stamp of this.all) {
-      const left = stamp.form === open.form ? orders.filter((order) => stamp.readings[order]) : [];
-      if (!left.length) {
-        this.file.refuse(
-          `mixed date formats: ${this.cite(witness)}, but ${this.cite(stamp)}. ` +
-            `A spreadsheet may have swapped day and month in some. Export again with one format.`,
-        );
-      }
-      if (left.length < orders.length) witness = stamp;
-      orders = left;
+function findOrder(all: Spelling[], file: FileContext): DateOrder {
+  const open = all.find((stamp) => stamp.form);
+  if (!open) return 'ymd';
+  let orders = (Object.keys(ORDERS) as DateOrder[]).filter((order) => open.readings[order]);
+  let witness = open;
+  for (const stamp of all) {
+    const left = stamp.form === open.form ? orders.filter((order) => stamp.readings[order]) : [];
+    if (!left.length) {
+      const advice = 'A spreadsheet may have swapped day and month in some. Export again with one format.';
+      file.refuse(`mixed date formats: ${cite(witness)}, but ${cite(stamp)}. ${advice}`);
     }
-    const { dateOrder } = this.file.options;
-    if (dateOrder && orders.includes(dateOrder)) return dateOrder;
-    if (orders.includes('ymd')) orders = this.withFewestYears(orders);
-
-    const example = this.all.find(({ readings }) => orders.some((order) => readings[order] !== readings[orders[0]]));
-    if (!example) return orders[0];
-    return this.file.ask(
-      'dates',
-      `the dates are ambiguous: ${this.cite(example)} and all the others can be read ` +
-        `${orders.map((order) => `${ORDERS[order]} (${order})`).join(' or ')}.`,
-      orders.map((order) => ({
-        label: `${example.text} is ${example.readings[order]} (${ORDERS[order]})`,
-        options: { dateOrder: order },
-      })),
-    );
+    if (left.length < orders.length) witness = stamp;
+    orders = left;
   }
+  const { dateOrder } = file.options;
+  if (dateOrder && orders.includes(dateOrder)) return dateOrder;
+  // 24/01/10 fits both ends, but the wrong one scatters a month of daily prices over decades.
+  const years = orders.map((order) => new Set(all.map((stamp) => stamp.readings[order]!.slice(0, 4))).size);
+  if (orders.includes('ymd')) orders = orders.filter((_, index) => years[index] <= 2 * Math.min(...years));
 
-  /** 24/01/10 fits both ends, but the wrong one scatters a month of daily prices over decades. */
-  private withFewestYears(orders: DateOrder[]): DateOrder[] {
-    const years = orders.map((order) => new Set(this.all.map((stamp) => stamp.readings[order]!.slice(0, 4))).size);
-    return orders.filter((_, index) => years[index] <= 2 * Math.min(...years));
-  }
+  const example = all.find(({ readings }) => orders.some((order) => readings[order] !== readings[orders[0]]));
+  if (!example) return orders[0];
+  const ways = orders.map((order) => `${ORDERS[order]} (${order})`).join(' or ');
+  const choices = orders.map((dateOrder) => ({
+    label: `${example.text} is ${example.readings[dateOrder]} (${ORDERS[dateOrder]})`,
+    options: { dateOrder },
+  }));
+  const text = `the dates are ambiguous: ${cite(example)} and all the others can be read ${ways}.`;
+  return file.ask('dates', text, choices);
+}
 
-  /** Trading days that were pushed back across midnight run from Sunday to Thursday. */
-  private lateMeansNextDay(order: DateOrder): boolean {
-    const late = this.all.filter(isLate);
-    if (!late.length) return false;
-    if (this.file.options.lateStamps) return this.file.options.lateStamps === 'next-day';
-    const on = (day: number) => late.filter((stamp) => weekday(stamp.readings[order]!) === day).length;
-    const [sundays, fridays] = [on(SUNDAY), on(FRIDAY)];
-    // Both, in like numbers, is a market that trades every day.
-    if (sundays || fridays) return sundays > 10 * fridays;
-    const example = late.find((stamp) => stamp.zone === 'utc');
-    if (!example) return false;
-    const date = example.readings[order]!;
-    return this.file.ask(
-      'dates',
-      `the time zone leaves the trading day open: ${this.cite(example)} is that day, ` +
-        'or the next midnight at an exchange east of UTC.',
-      [
-        { label: `It is ${date}`, options: { lateStamps: 'same-day' } },
-        { label: `It is ${nextDay(date)}`, options: { lateStamps: 'next-day' } },
-      ],
-    );
-  }
+/** Trading days that were pushed back across midnight run from Sunday to Thursday. */
+function lateMeansNextDay(all: Spelling[], order: DateOrder, file: FileContext): boolean {
+  const late = all.filter(isLate);
+  if (!late.length) return false;
+  if (file.options.lateStamps) return file.options.lateStamps === 'next-day';
+  const on = (day: number) => late.filter((stamp) => weekday(stamp.readings[order]!) === day).length;
+  const [sundays, fridays] = [on(SUNDAY), on(FRIDAY)];
+  // Both, in like numbers, is a market that trades every day.
+  if (sundays || fridays) return sundays > 10 * fridays;
+  const example = late.find((stamp) => stamp.zone === 'utc');
+  if (!example) return false;
+  const date = example.readings[order]!;
+  const readings = `${cite(example)} is that day, or the next midnight at an exchange east of UTC`;
+  return file.ask('dates', `the time zone leaves the trading day open: ${readings}.`, [
+    { label: `It is ${date}`, options: { lateStamps: 'same-day' } },
+    { label: `It is ${nextDay(date)}`, options: { lateStamps: 'next-day' } },
+  ]);
 }

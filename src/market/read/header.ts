@@ -5,26 +5,22 @@ import { NoTable, type FileContext } from './context.ts';
 import { isBlank, textOf, type Row } from './rows.ts';
 import { parseStamp } from './stamp.ts';
 
-/** Where a table's headings end and its dated rows begin. */
-export interface Head {
-  /** The rows above the first dated one that are not blank: titles, then one to three rows of headings. */
-  above: Row[];
-  /** The first dated rows. */
-  body: Row[];
-  dateColumn: number;
-}
-
 const SAMPLE_ROWS = 200;
+const PREVIEW = { rows: 10, columns: 12 };
 
-export function findHead(block: Row[], file: FileContext): Head {
+/** Parts a table's first rows where the headings end and the dated rows begin. */
+export function findHead(block: Row[], file: FileContext): [above: Row[], body: Row[], dateColumn: number] {
   const { options } = file;
   const rows = block.filter((row) => !isBlank(row)).slice(0, SAMPLE_ROWS);
+  file.preview = rows
+    .slice(0, PREVIEW.rows)
+    .map((row) => row.slice(0, PREVIEW.columns).map((cell) => cell.slice(0, 60)));
   const isDate = (cell?: string) => parseStamp(cell, false) !== undefined;
   /** The columns that a heading marks as dates, those of the latest row first. */
   const named: number[] = [];
-  const head = (start: number, dateColumn: number) => {
+  const head = (start: number, dateColumn: number): ReturnType<typeof findHead> => {
     if (start) splitHeadings(rows[start - 1], rows[start]);
-    return { above: rows.slice(0, start), body: rows.slice(start), dateColumn };
+    return [rows.slice(0, start), rows.slice(start), dateColumn];
   };
 
   for (const [index, row] of rows.entries()) {
@@ -61,24 +57,19 @@ function splitHeadings(row: Row, below: Row): void {
 }
 
 function refuseUndated(rows: Row[], file: FileContext): never {
-  const { options } = file;
+  const { dateColumn } = file.options;
   const at = rows.findIndex((row) => row.length > 1 && row.some((cell) => roleOf(cell) === 'date'));
-  const cell = at < 0 ? undefined : rows[at + 1]?.[columnsFor(rows[at], 'date')[0]];
-  if (cell !== undefined && !options.dateColumn) {
-    file.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column.`, undefined, [
-      'dateColumn',
-    ]);
+  if (at >= 0 && at === rows.length - 1) {
+    throw new NoTable(`${file.path}: there are headings but no rows. Download or export it again.`);
   }
-  const firstRow = someOf(
-    (rows[0] ?? []).map((each) => quote(textOf(each))),
-    12,
-  );
-  const problem =
-    at >= 0 && at === rows.length - 1
-      ? 'there are headings but no rows. Download or export it again'
-      : options.dateColumn
-        ? `no column ${quote(options.dateColumn)} holds dates`
-        : `no date column was found, in a table that begins ${firstRow}. It needs dates and closes, with commas, ` +
-          'semicolons or tabs between them';
-  throw new NoTable(`${file.path}: ${problem}.`, 'bad-input', at >= 0 && at === rows.length - 1 ? [] : ['dateColumn']);
+  const cell = at < 0 ? undefined : rows[at + 1][columnsFor(rows[at], 'date')[0]];
+  if (cell !== undefined && !dateColumn) {
+    file.refuse(`${quote(cell)} is not a date. Write dates as YYYY-MM-DD, or name their column.`, 0, ['dateColumn']);
+  }
+  const firstRow = (rows[0] ?? []).map((each) => quote(textOf(each)));
+  const problem = dateColumn
+    ? `no column ${quote(dateColumn)} holds dates`
+    : `no date column was found, in a table that begins ${someOf(firstRow, 12)}. It needs dates and closes, with ` +
+      'commas, semicolons or tabs between them';
+  throw new NoTable(`${file.path}: ${problem}.`, 'bad-input', ['dateColumn']);
 }

@@ -68,9 +68,7 @@ const TRIMMINGS = /[([（].*[)\]）]|[ _](usd|eur)$|^\s*\d\. |\.\d+$|(adjusted )
 
 const ADJUSTED = new RegExp(
   '(split|div(idend)?s?|and)*adj(usted|ustment)?|ajust(ad[oa]|ee?)|bereinigt(er)?|angepasst(er)?|rettificat[ao]|' +
-    'aangepaste?|skorygowan[aey]|[hq]fq|[前后後]?[复復還还][权權原]|調整(後|済み?)?|调整后?|修正|수정'.normalize(
-      'NFKD',
-    ),
+    `aangepaste?|skorygowan[aey]|[hq]fq|[前后後]?[复復還还][权權原]|調整(後|済み?)?|调整后?|修正|${normalise('수정')}`,
 );
 export const UNADJUSTED = /(un|non|not|no)a[dj]|unbereinigt|raw|[不未][复復調调]/;
 
@@ -92,11 +90,6 @@ export function adjustedRole(cell: string): Role | 'unknown' | undefined {
 
 export function roleOf(cell: string | undefined): Role | undefined {
   return lookUp(cell)?.role;
-}
-
-/** Whether a heading names a figure other than the close. Among its like, it is not a stock's name. */
-export function namesFigure(cell: string | undefined): boolean {
-  return [...BAR_FIELDS, 'other'].includes(roleOf(cell) ?? '');
 }
 
 /** The columns with the best heading for a role: several only if that heading is repeated. */
@@ -132,11 +125,6 @@ export function splitHeading(cell: string): { field: string; symbol: string } | 
 /** India's NSE lists a company's bonds and warrants under its symbol too. These series are its shares. */
 export function isShareSeries(cell = ''): boolean {
   return /^(eq|be|bz|sm|st|sz)$/.test(normalise(cell));
-}
-
-/** CRSP writes the middle of bid and ask with a minus sign, on days without a trade. */
-export function signMarksQuote(heading: string): boolean {
-  return /^(dly)?prc$/.test(normalise(heading));
 }
 
 export function marksHalt(cell: string | undefined, role: 'trading' | 'halted'): boolean {

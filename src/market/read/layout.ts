@@ -1,40 +1,24 @@
 import { quote } from '../../common/words.ts';
-import type { Columns } from './columns.ts';
-import { columnsFor, isShareSeries, normalise, roleOf, signMarksQuote } from './headings.ts';
+import type { Columns, Layout } from './columns.ts';
+import { columnsFor, isShareSeries, normalise, roleOf } from './headings.ts';
 import { stem } from './sources.ts';
-import { findStockColumns, SIDE_BY_SIDE, type StockColumns } from './wide.ts';
-
-/** Which cells of a row hold what. The optional numbers are columns, named for their roles. */
-export interface Layout extends StockColumns {
-  /** Long: a row per stock and day. Wide: a column per stock. Single: one stock, named by the file. */
-  shape: 'long' | 'wide' | 'single';
-  symbol?: number;
-  divisor?: number;
-  multiplier?: number;
-  trading?: number;
-  halted?: number;
-  /** The NSE's series, where the table has shares. */
-  series?: number;
-  /** Where the clean table of a simulated market says so. */
-  origin?: number;
-  signMarksQuote?: boolean;
-}
+import { findStockColumns, SIDE_BY_SIDE } from './wide.ts';
 
 /** What Investing.com's sites add to a stock's name. */
 const FILE_SUFFIX =
   /( -)? (Stock Price History|Historical Data|Historische Daten|Données Historiques|Dados Históricos|過去データ|历史数据|과거 데이터)( \(\d+\))?$/i;
 
 export function findLayout(columns: Columns): Layout {
-  const { header, options, file, quantity } = columns;
-  const symbol = options.wide ? undefined : columns.findSymbols();
+  const { header, file, quantity } = columns;
+  const symbol = file.options.wide ? undefined : columns.findSymbols();
   const stocks = symbol === undefined && quantity === 'close' && findStockColumns(columns);
-  if (stocks) return { shape: 'wide', ...stocks };
+  if (stocks) return stocks;
 
   const column = findValues(columns, symbol);
-  const [divisor, multiplier, trading, halted] = (['divisor', 'multiplier', 'trading', 'halted'] as const).map((role) =>
-    columnsFor(header, role).at(0),
-  );
-  const factors = !options.closeColumn && roleOf(header[column]) === 'close' ? { divisor, multiplier } : {};
+  const isRaw = !file.options.closeColumn && roleOf(header[column]) === 'close';
+  const factor = (role: 'divisor' | 'multiplier') => (isRaw ? columnsFor(header, role).at(0) : undefined);
+  const [divisor, multiplier] = [factor('divisor'), factor('multiplier')];
+  const halts = (['trading', 'halted'] as const).map((role) => ({ column: columnsFor(header, role)[0], role }));
   const applied = (sign: string, factor?: number) => (factor === undefined ? '' : ` ${sign} ${header[factor]}`);
   const heading = header[column] || `column ${column + 1}`;
   const beside = columns.all.filter((each) => columns.dateColumnOf(each, true) === columns.dateColumnOf(column, true));
@@ -42,16 +26,16 @@ export function findLayout(columns: Columns): Layout {
   const series = headed(/^(series|sctysrs)$/);
   return {
     shape: symbol === undefined ? 'single' : 'long',
-    source: heading + applied('/', factors.divisor) + applied('×', factors.multiplier),
+    source: heading + applied('/', divisor) + applied('×', multiplier),
     values: [{ column, symbol: stem(file.path).replace(FILE_SUFFIX, ''), beside }],
     fields: header,
     series: series !== undefined && series !== symbol && areNseSeries(columns.cellsOf(series)) ? series : undefined,
     origin: headed(/^source$/),
     symbol,
-    ...factors,
-    trading,
-    halted,
-    signMarksQuote: signMarksQuote(heading),
+    divisor,
+    multiplier,
+    halts: halts.filter(({ column }) => column >= 0),
+    signMarksQuote: /^(dly)?prc$/.test(normalise(heading)),
   };
 }
 
@@ -63,7 +47,7 @@ function areNseSeries(cells: string[]): boolean {
 }
 
 function findValues(columns: Columns, symbol: number | undefined): number {
-  const { header, options, file } = columns;
+  const { header, file } = columns;
   const found = columns.valuesIn(header);
   if (columns.quantity === 'probability' && (found.length !== 1 || symbol === undefined)) {
     file.refuse(`predictions need the columns date, symbol and probability, but the columns are ${columns.listed}.`);
@@ -74,8 +58,7 @@ function findValues(columns: Columns, symbol: number | undefined): number {
 
   const numeric = columns.all.filter((column) => column !== symbol && columns.holdsNumbers(column));
   if (columns.headerRow < 0) columns.ask('no headings tell which column holds the closes.', 'close', numeric);
-  const problem =
-    `no price column${options.closeColumn ? ` ${quote(options.closeColumn)}` : ''}: the columns are ` +
-    `${columns.listed}. Export the closes too, unless one of these holds them.`;
+  const named = file.options.closeColumn ? ` ${quote(file.options.closeColumn)}` : '';
+  const problem = `no price column${named}: the columns are ${columns.listed}. Export the closes too, unless one of these holds them.`;
   return columns.ask(problem, 'close', numeric, symbol === undefined ? 'wide' : undefined);
 }

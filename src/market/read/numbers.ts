@@ -41,11 +41,10 @@ function valueOf(digits: string, mark?: DecimalMark): number {
 
 /** The decimal mark that the first telling cell shows: 41,20 and 1.234,5 tell, while 1,234 does not. */
 export function findDecimalMark(rows: Row[], columns: number[]): DecimalMark | undefined {
+  const marksOf = (cell?: string) => (cell ? splitNumber(cell.replace(/[%KMB]$/, '')).marks : []);
   for (const row of rows) {
-    for (const column of columns) {
-      const marks = row[column] ? splitNumber(row[column].replace(/[%KMB]$/, '')).marks : [];
-      if (marks.length === 1) return marks[0];
-    }
+    const telling = columns.find((column) => marksOf(row[column]).length === 1);
+    if (telling !== undefined) return marksOf(row[telling])[0];
   }
 }
 
@@ -99,12 +98,11 @@ export class NumberReader {
   private readSpelled(cell: string, line: number): number {
     const { sign, digits, marks } = splitNumber(cell);
     if (!marks.length) return NaN;
-    if (/[.,]/.test(digits)) {
-      this.mark ??= marks.length === 1 ? marks[0] : this.settle(digits, line);
-      if (!marks.includes(this.mark)) {
-        const problem = `${quote(cell)} has a decimal ${marks[0]}, but other numbers have a decimal ${this.mark}.`;
-        this.file.refuse(`${problem} Write them all one way.`, line);
-      }
+    if (!/[.,]/.test(digits)) return sign * valueOf(digits);
+    this.mark ??= marks.length === 1 ? marks[0] : this.settle(digits, line);
+    if (!marks.includes(this.mark)) {
+      const problem = `${quote(cell)} has a decimal ${marks[0]}, but other numbers have a decimal ${this.mark}.`;
+      this.file.refuse(`${problem} Write them all one way.`, line);
     }
     return sign * valueOf(digits, this.mark);
   }

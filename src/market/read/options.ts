@@ -46,15 +46,6 @@ export interface ReadOptions extends FileOptions {
   index?: InputFile | string;
 }
 
-/** Whether the stock filters let a symbol through. Every symbol that is asked about is added to `seen`. */
-export function stockFilter({ stocks, exclude }: ReadOptions, seen: Set<string>): (symbol: string) => boolean {
-  const [kept, dropped] = [stocks && new Set(stocks), new Set(exclude)];
-  return (symbol) => {
-    seen.add(symbol);
-    return (kept?.has(symbol) ?? true) && !dropped.has(symbol);
-  };
-}
-
 export function inDateRange(date: string, { from, to }: ReadOptions): boolean {
   return !(from && date < from) && !(to && date > to);
 }

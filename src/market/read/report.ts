@@ -1,8 +1,8 @@
+import { groupBy } from '../../common/arrays.ts';
 import { count, printable, someOf } from '../../common/words.ts';
 import type { Market } from '../market.ts';
 import { describeSplit, splitLike, type SuspectedSplit } from '../stock-splits.ts';
-import { weekday } from './dates.ts';
-import { DAY_MS } from './stamp.ts';
+import { DAY_MS, weekday } from './stamp.ts';
 import type { AdjustedCandidate } from './unknown-columns.ts';
 
 /** How many there are of something, and the first thousand of them. */
@@ -34,23 +34,18 @@ export interface ReadReport {
 const MOST_LISTED = 1000;
 const EXAMPLES = 3;
 
-type Listed = 'skipped' | 'gaps' | 'lateListings' | 'earlyEnds' | 'suspectedSplits';
-type Finding<K extends Listed> = ReadReport[K]['first'][number];
+const noFindings = <T>(): Findings<T> => ({ count: 0, first: [] });
 
-class Tally<K extends Listed> {
-  readonly findings: Findings<Finding<K>> = { count: 0, first: [] };
-
-  add(item: Finding<K>): void {
-    if (this.findings.count++ < MOST_LISTED) this.findings.first.push(item);
-  }
+export function addFinding<T>(findings: Findings<T>, item: T): void {
+  if (findings.count++ < MOST_LISTED) findings.first.push(item);
 }
 
 /** What the readers note on their way. */
 export class Log {
   readonly files: ReadReport['files'] = [];
   readonly adjustedCandidates = new Map<string, AdjustedCandidate[]>();
-  readonly skipped = new Tally<'skipped'>();
-  private readonly filesByWarning = new Map<string, string[]>();
+  readonly skipped: ReadReport['skipped'] = noFindings();
+  readonly filesByWarning = new Map<string, string[]>();
 
   /** One warning about many files is given once. */
   warn(warning: string, file?: string): void {
@@ -58,37 +53,20 @@ export class Log {
     if (file) files.push(file);
     this.filesByWarning.set(warning, files);
   }
-
-  get warnings(): string[] {
-    return [...this.filesByWarning].map(([text, files]) =>
-      files.length ? `${someOf(files, EXAMPLES)}: ${text}` : text,
-    );
-  }
 }
 
-export function makeReport(market: Market, log: Log, duplicates: number): ReadReport {
+export function makeReport(market: Market, { files, skipped, filesByWarning }: Log, duplicates: number): ReadReport {
   const { dates, symbols } = market;
   const found = inspect(market);
-  const skipped = log.skipped.findings;
   const warnings = [
-    ...log.warnings,
+    ...[...filesByWarning].map(([text, paths]) => (paths.length ? `${someOf(paths, EXAMPLES)}: ${text}` : text)),
     ...calendarWarnings(dates),
     ...symbolWarnings(symbols),
     ...sentence(skipped, 'skipped row', ({ file, line, reason }) => `${file} line ${line} (${reason})`),
     ...sentence(found.suspectedSplits, 'possible unadjusted split', describeSplit),
-  ];
-  const [from, to] = [dates[0], dates.at(-1)!];
-  return {
-    files: log.files,
-    stocks: symbols.length,
-    days: dates.length,
-    from,
-    to,
-    duplicates,
-    skipped,
-    ...found,
-    warnings: warnings.map(printable),
-  };
+  ].map(printable);
+  const extent = { stocks: symbols.length, days: dates.length, from: dates[0], to: dates.at(-1)! };
+  return { files, ...extent, duplicates, skipped, ...found, warnings };
 }
 
 /** The report in a few sentences, but for its warnings. */
@@ -110,10 +88,10 @@ function sentence<T>(findings: Findings<T>, noun: string, describe: (item: T) =>
 }
 
 function inspect({ dates, symbols, closes }: Market) {
-  const gaps = new Tally<'gaps'>();
-  const late = new Tally<'lateListings'>();
-  const early = new Tally<'earlyEnds'>();
-  const splits = new Tally<'suspectedSplits'>();
+  const gaps: ReadReport['gaps'] = noFindings();
+  const lateListings: ReadReport['lateListings'] = noFindings();
+  const earlyEnds: ReadReport['earlyEnds'] = noFindings();
+  const suspectedSplits: ReadReport['suspectedSplits'] = noFindings();
   const stocks = symbols.length;
   const lastDays = new Int32Array(stocks).fill(-1);
   let prices = 0;
@@ -125,32 +103,24 @@ function inspect({ dates, symbols, closes }: Market) {
       const last = lastDays[stock];
       const symbol = symbols[stock];
       lastDays[stock] = day;
-      if (last < 0) {
-        if (day > 0) late.add({ symbol, date: dates[day] });
-        continue;
-      }
-      if (day - last > 1) gaps.add({ symbol, from: dates[last + 1], to: dates[day - 1], days: day - last - 1 });
+      if (last < 0 && day > 0) addFinding(lateListings, { symbol, date: dates[day] });
+      if (last < 0) continue;
+      if (day - last > 1) addFinding(gaps, { symbol, from: dates[last + 1], to: dates[day - 1], days: day - last - 1 });
       const growth = close / closes[last * stocks + stock];
       const ratio = splitLike(growth);
-      if (ratio) splits.add({ symbol, date: dates[day], change: growth - 1, ratio });
+      if (ratio) addFinding(suspectedSplits, { symbol, date: dates[day], change: growth - 1, ratio });
     }
   }
-  lastDays.forEach((day, stock) => day < dates.length - 1 && early.add({ symbol: symbols[stock], date: dates[day] }));
-  return {
-    prices,
-    gaps: gaps.findings,
-    lateListings: late.findings,
-    earlyEnds: early.findings,
-    suspectedSplits: splits.findings,
-  };
+  for (const [stock, day] of lastDays.entries()) {
+    if (day < dates.length - 1) addFinding(earlyEnds, { symbol: symbols[stock], date: dates[day] });
+  }
+  return { prices, gaps, lateListings, earlyEnds, suspectedSplits };
 }
 
 function calendarWarnings(dates: string[]): string[] {
-  const warnings = [];
-  const steps = dates.slice(1).map((date, day) => (Date.parse(date) - Date.parse(dates[day])) / DAY_MS);
-  if (steps.length > 1 && steps.every((step, day) => step > 4 || day === steps.length - 1)) {
-    warnings.push('The dates are a week or more apart, but CRAFT is meant for daily prices.');
-  }
+  const steps = dates.slice(1, -1).map((date, day) => (Date.parse(date) - Date.parse(dates[day])) / DAY_MS);
+  const isSparse = steps.length > 0 && steps.every((step) => step > 4);
+  const warnings = isSparse ? ['The dates are a week or more apart, but CRAFT is meant for daily prices.'] : [];
   const weekends = dates.filter((date) => weekday(date) % 6 === 0);
   if (weekends.length) warnings.push(`${count(weekends.length, 'date')} on a weekend: ${someOf(weekends, EXAMPLES)}.`);
   return warnings;
@@ -158,12 +128,7 @@ function calendarWarnings(dates: string[]): string[] {
 
 /** Symbols stay as written, so a slip in typing one splits a stock in two. */
 function symbolWarnings(symbols: string[]): string[] {
-  const seen = new Map<string, string>();
-  const pairs = symbols.flatMap((symbol) => {
-    const key = symbol.normalize('NFKC').toUpperCase().replace(/\.$/, '');
-    const twin = seen.get(key);
-    seen.set(key, symbol);
-    return twin === undefined ? [] : [`${twin} and ${symbol}`];
-  });
+  const groups = groupBy(symbols, (symbol) => symbol.normalize('NFKC').toUpperCase().replace(/\.$/, ''));
+  const pairs = [...groups.values()].filter((group) => group.length > 1).map((group) => group.join(' and '));
   return pairs.length ? [`Spelled almost alike, but read as different stocks: ${someOf(pairs, EXAMPLES)}.`] : [];
 }

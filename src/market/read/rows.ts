@@ -3,7 +3,7 @@ import { unguard } from '../../common/csv.ts';
 import { count } from '../../common/words.ts';
 import { LIMITS } from './limits.ts';
 import { NoTable, type FileContext } from './context.ts';
-import { withNewlines } from './text.ts';
+import { readText } from './text.ts';
 
 export type Row = string[];
 
@@ -16,9 +16,8 @@ export interface Block {
 
 /** The first block has at least this many lines, where the file does, to show the table's shape. */
 const SAMPLE_LINES = 200;
-const PREVIEW = { rows: 10, columns: 12 };
 
-export async function* readRows(texts: AsyncIterable<string>, file: FileContext): AsyncGenerator<Block> {
+export async function* readRows(file: FileContext): AsyncGenerator<Block> {
   let pending = '';
   let line = 1;
   let delimiter: string | undefined;
@@ -35,13 +34,12 @@ export async function* readRows(texts: AsyncIterable<string>, file: FileContext)
       file.refuse('a quotation mark is not closed, or has text after it. Correct that line.', line + rowsBefore);
     }
     const block = { line, rows: pending.includes('"') ? onePerLine(data) : data, delimiter };
-    if (line === 1) file.preview = previewOf(block.rows);
     pending = pending.slice(meta.cursor);
     line += block.rows.length;
     return block;
   };
 
-  for await (const text of withNewlines(texts)) {
+  for await (const text of readText(file)) {
     pending += text;
     const isLong = pending.length > LIMITS.lineCharacters;
     if (delimiter || isLong || pending.split('\n', SAMPLE_LINES).length === SAMPLE_LINES) {
@@ -94,17 +92,7 @@ function findDelimiter(text: string): string {
 }
 
 function onePerLine(rows: Row[]): Row[] {
-  const spansLines = (row: Row) => row.some((cell) => cell.includes('\n'));
-  if (!rows.some(spansLines)) return rows;
-  return rows.flatMap((row) =>
-    row
-      .join('')
-      .split('\n')
-      .map((_, index) => (index ? [] : row)),
-  );
-}
-
-function previewOf(rows: Row[]): Row[] {
-  const shown = rows.slice(0, SAMPLE_LINES).filter((row) => !isBlank(row));
-  return shown.slice(0, PREVIEW.rows).map((row) => row.slice(0, PREVIEW.columns).map((cell) => cell.slice(0, 60)));
+  const linesAfterFirst = (row: Row) => Array.from(row.join('').matchAll(/\n/g), (): Row => []);
+  const spansLines = rows.some((row) => row.some((cell) => cell.includes('\n')));
+  return spansLines ? rows.flatMap((row) => [row, ...linesAfterFirst(row)]) : rows;
 }

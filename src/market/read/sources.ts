@@ -1,16 +1,7 @@
 import { chunks as batches, sum } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
-import {
-  gunzip,
-  isGzip,
-  isTar,
-  isZip,
-  SIGNATURE_BYTES,
-  tarEntries,
-  zipEntries,
-  type ArchiveEntry,
-} from './archives.ts';
-import { ByteReader, chunksOf, collect, type Bytes, type Chunks } from './bytes.ts';
+import { gunzip, isGzip, isTar, isZip, tarEntries, zipEntries, type Entry } from './archives.ts';
+import { chunksOf, collect, counted, peek, type Bytes, type Chunks } from './bytes.ts';
 import { checkBytes } from './limits.ts';
 import type { InputFile } from './options.ts';
 
@@ -18,124 +9,88 @@ import type { InputFile } from './options.ts';
 export interface UnpackedFile {
   /** An archive counts as a folder: `prices.zip/AAA.csv`. */
   path: string;
-  bytes: ByteReader;
+  /** The first bytes, which tell its format. `chunks` has them too. */
+  head: Bytes;
+  chunks: Chunks;
 }
 
 export type OnProgress = (fraction: number) => void;
 
-/** A file that was given, or an entry of a zip. */
-interface Part extends ArchiveEntry {
-  /** A gzip file is read as it is, since the size that it states for its contents may be wrong. */
-  statedSize?: number;
-  /** A workbook is a zip too, but is left whole, to be refused as what it is. */
-  isWorkbook?: boolean;
-}
-
 const SYSTEM_FILE = /\/(\.[^/.]|__MACOSX\/|~\$|Thumbs\.db$|desktop\.ini$)/i;
 const PLAIN = /\.(csv|tsv|txt|bin)$/i;
-const WORKBOOK_PART = /^(\[Content_Types\]\.xml|META-INF\/manifest\.xml|Index\/Document\.iwa)$/;
+const WORKBOOK_PART = /\/(\[Content_Types\]\.xml|META-INF\/manifest\.xml|Index\/Document\.iwa)$/;
 /** Looking at one file after another would be nearly all waiting. */
 export const FILES_AT_ONCE = 64;
 const DEEPEST_NESTING = 4;
 const DEFLATE_BEST_RATIO = 1032;
 
 /** Every file among those given and inside their archives, but for the paths that `ignore` picks. */
-export async function* unpack(
-  files: InputFile[],
-  ignore?: (path: string) => boolean,
-  onProgress?: OnProgress,
-): AsyncGenerator<UnpackedFile> {
+export async function* unpack(files: InputFile[], ignore?: (path: string) => boolean, onProgress?: OnProgress) {
   const wanted = (path: string) => !SYSTEM_FILE.test(path) && !ignore?.(path);
   const chosen = files.filter((file) => wanted(file.name));
   checkBytes(sum(chosen.map((file) => file.size)));
-  const parts: Part[] = [];
+  const entries: Entry[] = [];
   // Among many files, one that is packed against its name is found when its turn comes.
   const look = (file: InputFile) =>
-    chosen.length > FILES_AT_ONCE && PLAIN.test(file.name) ? [whole(file)] : partsOf(file);
+    chosen.length > FILES_AT_ONCE && PLAIN.test(file.name) ? [whole(file)] : entriesOf(file);
   for (const batch of batches(chosen, FILES_AT_ONCE)) {
-    for (const part of (await Promise.all(batch.map(look))).flat()) if (wanted(part.path)) parts.push(part);
+    for (const entry of (await Promise.all(batch.map(look))).flat()) if (wanted(entry.path)) entries.push(entry);
   }
-  checkBytes(
-    sum(parts.map((part) => part.statedSize ?? part.size)),
-    chosen.some((file) => /gz$/i.test(file.name)) ? ', or a .gz file is cut off' : '',
-  );
+  const doubt = chosen.some((file) => /gz$/i.test(file.name)) ? ', or a .gz file is cut off' : '';
+  checkBytes(sum(entries.map((entry) => entry.gunzippedSize ?? entry.size)), doubt);
 
-  const total = sum(parts.map((part) => part.size));
+  const total = sum(entries.map((entry) => entry.size));
   let [taken, unpacked, reported] = [0, 0, 0];
-  async function* withProgress(chunks: Chunks): AsyncGenerator<Bytes> {
-    for await (const chunk of chunks) {
-      const percent = Math.min(99, Math.floor((100 * (taken += chunk.length)) / total));
-      if (percent > reported) onProgress?.((reported = percent) / 100);
-      yield chunk;
-    }
-  }
+  const withinLimit = (chunks: Chunks) => counted(chunks, (length) => checkBytes((unpacked += length)));
+  const report = (length: number) => {
+    const percent = Math.min(99, Math.floor((100 * (taken += length)) / total));
+    if (percent > reported) onProgress?.((reported = percent) / 100);
+  };
 
-  async function* withinLimit(chunks: Chunks): AsyncGenerator<Bytes> {
-    for await (const chunk of chunks) {
-      checkBytes((unpacked += chunk.length));
-      yield chunk;
-    }
-  }
-
-  async function* open(path: string, chunks: Chunks, depth: number): AsyncGenerator<UnpackedFile> {
+  async function* open(path: string, source: Chunks, depth: number): AsyncGenerator<UnpackedFile> {
     if (!wanted(path)) return;
     if (depth > DEEPEST_NESTING) throw new InputError(`${path}: archives are nested too deeply. Unpack them first.`);
-    const bytes = new ByteReader(chunks);
     try {
-      const head = await bytes.peek(SIGNATURE_BYTES);
+      const { head, chunks } = await peek(source);
       if (isGzip(head)) {
-        yield* open(path.replace(/\.gz$/i, ''), withinLimit(gunzip(path, bytes.until())), depth + 1);
+        yield* open(path.replace(/\.gz$/i, ''), withinLimit(gunzip(path, chunks)), depth + 1);
       } else if (isZip(head)) {
-        const inner = await partsOf(new File([await collect(bytes.until())], path));
-        yield* openParts(inner, depth + 1);
+        for (const entry of await entriesOf(new File([await collect(chunks)], path))) {
+          if (entry.path === path) yield { path, head, chunks: entry.read() };
+          else yield* open(entry.path, withinLimit(entry.read()), depth + 1);
+        }
       } else if (isTar(head)) {
-        for await (const entry of tarEntries(path, bytes.until()))
-          yield* open(`${path}/${entry.path}`, entry.read(), depth + 1);
-      } else {
-        yield { path, bytes };
-      }
+        for await (const entry of tarEntries(path, chunks)) yield* open(entry.path, entry.read(), depth + 1);
+      } else yield { path, head, chunks };
     } finally {
-      await bytes.close();
+      await source.return(undefined);
     }
   }
 
-  async function* openParts(some: Part[], depth: number): AsyncGenerator<UnpackedFile> {
-    for (const { path, read, isWorkbook, statedSize } of some) {
-      const chunks = depth ? read() : withProgress(read());
-      if (isWorkbook) yield { path, bytes: new ByteReader(chunks) };
-      else yield* open(path, statedSize === undefined ? withinLimit(chunks) : chunks, depth);
-    }
+  for (const { path, read, gunzippedSize } of entries) {
+    yield* open(path, counted(gunzippedSize === undefined ? withinLimit(read()) : read(), report), 0);
   }
-
-  yield* openParts(parts, 0);
 }
 
-function whole(file: InputFile): Part {
+function whole(file: InputFile): Entry {
   return { path: file.name, size: file.size, read: () => chunksOf(file.stream()) };
 }
 
 /** A file with its outermost packing opened, which tells the unpacked sizes before any work is done. */
-async function partsOf(file: InputFile): Promise<Part[]> {
+async function entriesOf(file: InputFile): Promise<Entry[]> {
   const head = new Uint8Array(await file.slice(0, 4).arrayBuffer());
   if (isGzip(head) && file.size > 4) {
     // The last four bytes hold the size modulo 4 GB, unless the file is cut off, so the bytes are counted too.
     const stated = new DataView(await file.slice(file.size - 4).arrayBuffer()).getUint32(0, true);
-    const statedSize = stated <= file.size * DEFLATE_BEST_RATIO ? stated : file.size;
-    return [{ ...whole(file), statedSize }];
+    return [{ ...whole(file), gunzippedSize: stated <= file.size * DEFLATE_BEST_RATIO ? stated : file.size }];
   }
-  if (!isZip(head)) return [whole(file)];
-  const entries = await zipEntries(file);
-  if (entries.some((entry) => WORKBOOK_PART.test(entry.path))) {
-    return [{ ...whole(file), isWorkbook: true }];
-  }
-  return entries.map((entry) => ({ ...entry, path: `${file.name}/${entry.path}` }));
-}
-
-export function baseName(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
+  const entries = isZip(head) && (await zipEntries(file));
+  // A workbook is a zip too, but stays whole.
+  const isWorkbook = ({ path }: Entry) => WORKBOOK_PART.exec(path)?.index === file.name.length;
+  return entries && !entries.some(isWorkbook) ? entries : [whole(file)];
 }
 
 /** `data/7203.T.csv.gz` → `7203.T`. */
 export function stem(path: string): string {
-  return baseName(path).replace(/(?<=.)(\.(csv|tsv|txt|tab|dat|gz|tgz|tar|zip))+$/i, '');
+  return path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)(\.(csv|tsv|txt|tab|dat|gz|tgz|tar|zip))+$/i, '');
 }

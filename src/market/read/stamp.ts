@@ -60,11 +60,15 @@ export function parseStamp(cell: string | undefined, bareNumbers: boolean): Stam
   return { ...day, minutes: 60 * hours + +minute, zone: isUtc ? 'utc' : name || offset ? 'local' : 'none' };
 }
 
+export const nextDay = (date: string) => new Date(Date.parse(date) + DAY_MS).toISOString().slice(0, 10);
+export const weekday = (date: string) => new Date(date).getUTCDay();
+
 export function isIsoDate(text: string): boolean {
   return parseStamp(text, false)?.readings.ymd === text;
 }
 
 function parseDay(text: string): Pick<Stamp, 'readings' | 'form'> | undefined {
+  const certain = (date?: string) => ({ readings: { dmy: date, mdy: date, ymd: date }, form: '' });
   const yearFirst =
     /^(\d{4}) ?[-/.年년 ] ?(\d\d?) ?[-/.月월 ] ?(\d\d?) ?[.日일]?$/.exec(text) ??
     /^(\d{4})(\d\d)(\d\d)(?:\.0+)?$/.exec(text);
@@ -84,10 +88,6 @@ function parseDay(text: string): Pick<Stamp, 'readings' | 'form'> | undefined {
   const month = 1 + MONTHS.findIndex((starts) => parts.some((part) => starts.test(part)));
   const [day, year] = numbers[0].length === 4 ? numbers.reverse() : numbers;
   return certain(isoDate(year, month, day));
-}
-
-function certain(date: string | undefined): Pick<Stamp, 'readings' | 'form'> {
-  return { readings: { dmy: date, mdy: date, ymd: date }, form: '' };
 }
 
 /** Two-digit years run from 1969 to 2068, as in POSIX. Thailand counts its years from 543 BC. */

@@ -1,7 +1,8 @@
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+import { toHex } from '@exodus/bytes/hex.js';
 import { InputError } from '../../common/errors.ts';
 import { quote } from '../../common/words.ts';
-import type { ByteReader, Bytes } from './bytes.ts';
+import type { Bytes } from './bytes.ts';
 import type { FileContext } from './context.ts';
 
 /** What people bring by mistake, known by its first bytes in hexadecimal. */
@@ -20,10 +21,9 @@ const NOT_TEXT: [RegExp, string][] = [
 const NOT_CSV: [RegExp, string][] = [
   [
     /^\s*<(!doctype|!--|\?xml|(html|head|body|table|div|h1)[\s>])/i,
-    'this is a web page (HTML or XML), most likely an error or login page saved in file of the prices. ' +
-      'Download the CSV again.',
+    'this is a web page (HTML or XML), most likely an error or login page. Download the CSV again.',
   ],
-  [/^\s*(\[\s*)?\{\s*"/, 'this is JSON, perhaps an error reply saved in file of the prices. Ask for CSV.'],
+  [/^\s*(\[\s*)?\{\s*"/, 'this is JSON, perhaps an error reply saved in place of the prices. Ask for CSV.'],
   [/\0/, 'this is binary data, or UTF-16 without a byte-order mark. Save the table as "CSV UTF-8".'],
 ];
 
@@ -39,15 +39,14 @@ const ENCODINGS = {
 
 /** Why a file that begins with these bytes is no table, if it is a kind known here. */
 export function foreignFormat(head: Bytes): string | undefined {
-  const hex = Array.from(head.subarray(0, 8), (byte) => byte.toString(16).padStart(2, '0')).join('');
-  return NOT_TEXT.find(([signature]) => signature.test(hex))?.[1];
+  return NOT_TEXT.find(([signature]) => signature.test(toHex(head)))?.[1];
 }
 
-/** A file's text, in pieces. */
-export async function* readText(bytes: ByteReader, file: FileContext): AsyncGenerator<string> {
+/** A file's text, in pieces, with every line ending as \n. */
+export async function* readText(file: FileContext): AsyncGenerator<string> {
   const { encoding = 'utf-8' } = file.options;
   if (!normalizeEncoding(encoding)) throw new InputError(`${quote(encoding)} is no encoding. Try gb18030 or latin1.`);
-  const head = await bytes.peek(512);
+  const { head, chunks } = file.source;
   const label = getBOMEncoding(head) ?? encoding;
   const opening = new TextDecoder(label).decode(head);
   const problem = foreignFormat(head) ?? NOT_CSV.find(([signature]) => signature.test(opening))?.[1];
@@ -65,17 +64,12 @@ export async function* readText(bytes: ByteReader, file: FileContext): AsyncGene
     }
   };
 
-  for await (const chunk of bytes.until()) yield decode(chunk);
-  yield decode();
-}
-
-/** Turns every line ending into \n. */
-export async function* withNewlines(texts: AsyncIterable<string>): AsyncGenerator<string> {
-  let afterReturn = false;
-  for await (const text of texts) {
-    if (!text) continue;
-    const fresh = afterReturn && text[0] === '\n' ? text.slice(1) : text;
-    yield fresh.includes('\r') ? fresh.replace(/\r\n?/g, '\n') : fresh;
-    afterReturn = text.endsWith('\r');
+  // A piece that ends in \r may be followed by one that starts with \n.
+  let held = '';
+  for await (const chunk of chunks) {
+    const text = held + decode(chunk);
+    held = text.endsWith('\r') ? '\r' : '';
+    yield text.includes('\r') ? text.slice(0, text.length - held.length).replace(/\r\n?/g, '\n') : text;
   }
+  yield (held && '\n') + decode();
 }

@@ -1,57 +1,56 @@
 // Columns under unknown headings are followed through a file, to see whether they hold symbols or adjusted closes.
 import { quote, someOf } from '../../common/words.ts';
-import type { Columns } from './columns.ts';
+import type { Columns, Layout } from './columns.ts';
 import { adjustedRole, normalise, roleOf, UNADJUSTED } from './headings.ts';
-import type { Layout } from './layout.ts';
+import { LIMITS } from './limits.ts';
 import { isNumber, type NumberReader } from './numbers.ts';
-import { detached, textOf, type Row } from './rows.ts';
+import { textOf, type Row } from './rows.ts';
 import { parseStamp } from './stamp.ts';
 
-export class UnknownColumns {
-  /** In a table that is taken for one stock, the columns that might name several. */
-  readonly symbols: SymbolCandidate[];
+/** `earlier` has the candidates of other files by their headings, as a stock's history may span several. */
+export function watchUnknownColumns(
+  columns: Columns,
+  { shape, values, fields, symbol, divisor, multiplier }: Layout,
+  numbers: NumberReader,
+  earlier: Map<string, AdjustedCandidate[]>,
+) {
+  const { oneStock, closeColumn } = columns.file.options;
+  const isUnknown = (column: number) => column !== values[0].column && !roleOf(fields[column]);
+  const symbolColumns = shape === 'single' && !oneStock ? columns.all.filter(isUnknown) : [];
+  const followed: { row: Row; close: number }[] = [];
   /** By the column of the raw close. */
-  private readonly adjusted: AdjustedCandidate[][] = [];
-
-  /** `earlier` has the candidates of other files by their headings, as a stock's history may span several. */
-  constructor(
-    private readonly columns: Columns,
-    private readonly layout: Layout,
-    earlier: Map<string, AdjustedCandidate[]>,
-  ) {
-    const { all, header, options } = columns;
-    const { shape, values, fields, symbol, divisor, multiplier } = layout;
-    const unknown = shape === 'single' && !options.oneStock ? all.filter((column) => !roleOf(header[column])) : [];
-    this.symbols = unknown.filter((column) => column !== values[0].column).map((column) => new SymbolCandidate(column));
-    if (options.closeColumn || (divisor ?? multiplier) !== undefined) return;
-    for (const { column, beside } of values.filter(({ column }) => roleOf(fields[column]) === 'close')) {
-      const others = beside.filter((each) => each !== column && each !== symbol);
-      const key = String(others.map((each) => [each, fields[each]]));
-      earlier.set(key, (this.adjusted[column] = earlier.get(key) ?? AdjustedCandidate.among(fields, others)));
-    }
+  const adjusted: AdjustedCandidate[][] = [];
+  for (const { column, beside } of closeColumn || (divisor ?? multiplier) !== undefined ? [] : values) {
+    if (roleOf(fields[column]) !== 'close') continue;
+    const others = beside.filter((each) => each !== column && each !== symbol);
+    const key = String(others.map((each) => [each, fields[each]]));
+    adjusted[column] = earlier.get(key) ?? others.flatMap((each) => adjustedCandidate(each, fields[each]));
+    earlier.set(key, adjusted[column]);
   }
 
-  follow(row: Row, column: number, symbol: string, close: number, numbers: NumberReader): void {
-    for (const candidate of this.symbols) candidate.follow(row, close);
-    this.adjusted[column]?.forEach((candidate) => candidate.follow(row, symbol, close, numbers));
+  function follow(row: Row, column: number, symbol: string, close: number): void {
+    if (symbolColumns.length && followed.length < LIMITS.days) followed.push({ row, close });
+    adjusted[column]?.forEach((candidate) => candidate.follow(row, symbol, close, numbers));
   }
 
-  askIfInDoubt(): void {
-    const { columns, layout } = this;
-    const named = (column: number) => (layout.fields[column] ? quote(layout.fields[column]) : `${column + 1}`);
-    const suspects = this.symbols.filter((each) => each.mayBeSymbols);
+  function askIfInDoubt(): void {
+    const named = (column: number) => (fields[column] ? quote(fields[column]) : `${column + 1}`);
+    const labelled = (column: number) => followed.map(({ row, close }) => ({ label: textOf(row[column]), close }));
+    const suspects = symbolColumns.filter((column) => mayBeSymbols(labelled(column)));
     if (suspects.length) {
-      const [{ column, seen }] = suspects;
-      const problem = `the column ${named(column)} holds ${someOf([...seen].map(quote), 3)}, which may be different stocks.`;
-      columns.ask(problem, 'symbol', suspects.map(columnOf), 'oneStock');
+      const labels = [...new Set(labelled(suspects[0]).map(({ label }) => label))].filter(Boolean).map(quote);
+      const problem = `the column ${named(suspects[0])} holds ${someOf(labels, 3)}, which may be different stocks.`;
+      columns.ask(problem, 'symbol', suspects, 'oneStock');
     }
-    this.adjusted.forEach((candidates, column) => {
+    adjusted.forEach((candidates, column) => {
       const others = candidates.filter((each) => each.mayBeAdjusted).map(columnOf);
       if (!others.length) return;
       const problem = `the column ${named(others[0])} may be the adjusted close, and ${named(column)} the raw one.`;
-      columns.ask(problem, 'close', [...others, column], layout.shape === 'wide' ? 'byHeading' : undefined);
+      columns.ask(problem, 'close', [...others, column], shape === 'wide' ? 'byHeading' : undefined);
     });
   }
+
+  return { symbolColumns, follow, askIfInDoubt };
 }
 
 export const columnOf = ({ column }: { column: number }) => column;
@@ -67,55 +66,21 @@ const JUMP = 1.25;
 const FEW = 4;
 
 /**
- * A column in a table that is taken for one stock. Stocks that share a day show by their two prices for it, but
- * those that share none would pass for one history.
+ * For a column in a table that is taken for one stock. Stocks that share a day show by their two prices for it, but
+ * those that share none would pass for one history. Their labels come in one run each, look like tickers or change
+ * with the price, unlike weekdays and remarks.
  */
-class SymbolCandidate {
-  readonly seen = new Set<string>();
-  private isText = false;
-  private isRuledOut = false;
-  private rows = 0;
-  private blanks = 0;
-  private changes = 0;
-  private jumps = 0;
-  private last = { cell: '', price: NaN };
-
-  constructor(readonly column: number) {}
-
-  follow(row: Row, price: number): void {
-    if (this.isRuledOut) return;
-    const { last } = this;
-    const cell = row[this.column]?.trim();
-    this.rows++;
-    if (!cell) this.blanks++;
-    else if (cell !== last.cell) {
-      if (last.cell) this.changes++;
-      if (Math.max(price / last.price, last.price / price) > JUMP) this.jumps++;
-      this.meet(textOf(cell));
-      last.cell = cell;
-    }
-    last.price = price;
-  }
-
-  /** Labels that come in one run each, look like tickers or change with the price, unlike weekdays and remarks. */
-  get mayBeSymbols(): boolean {
-    const { seen, rows, changes } = this;
-    if (this.isRuledOut || seen.size < 2 || 2 * this.blanks >= rows) return false;
-    const repeats = 2 * seen.size <= rows;
-    const jumpsAlong = 2 * this.jumps > changes;
-    if (!repeats && !(seen.size <= FEW && (this.isText || jumpsAlong))) return false;
-    return changes < seen.size || jumpsAlong || (this.isText && [...seen].every((label) => TICKER.test(label)));
-  }
-
-  private meet(label: string): void {
-    if (this.seen.has(label)) return;
-    this.seen.add(detached(label));
-    const isId = NUMERIC_ID.test(label);
-    if (!isId) this.isText = true;
-    // Volumes are whole numbers too, but differ from day to day.
-    const isVolume = this.seen.size > 100 && this.seen.size > 0.9 * this.rows;
-    this.isRuledOut = isVolume || (!isId && (isNumber(label) || FIGURE.test(label) || !!parseStamp(label, false)));
-  }
+function mayBeSymbols(rows: { label: string; close: number }[]): boolean {
+  const filled = rows.map((row, at) => ({ ...row, step: row.close / rows[at - 1]?.close })).filter((row) => row.label);
+  const labels = [...new Set(filled.map(({ label }) => label))];
+  const words = labels.filter((label) => !NUMERIC_ID.test(label));
+  if (labels.length < 2 || 2 * filled.length <= rows.length) return false;
+  if (words.some((word) => isNumber(word) || FIGURE.test(word) || parseStamp(word, false))) return false;
+  const changes = filled.filter(({ label }, at) => at && label !== filled[at - 1].label);
+  const jumpsAlong = 2 * changes.filter(({ step }) => Math.max(step, 1 / step) > JUMP).length > changes.length;
+  // Volumes are whole numbers too, but differ from day to day.
+  if (2 * labels.length > rows.length && !(labels.length <= FEW && (words.length || jumpsAlong))) return false;
+  return changes.length < labels.length || jumpsAlong || (words.length > 0 && words.every((word) => TICKER.test(word)));
 }
 
 const FACTOR = /fac|flag|因子|係数|계수/;
@@ -125,6 +90,13 @@ const OTHER_FIGURE =
 /** A close times more than this is a company's value. */
 const LARGEST_FACTOR = 1e4;
 const ROWS_TO_RULE_OUT = 30;
+
+/** None unless the heading leaves room for a close. */
+function adjustedCandidate(column: number, heading: string): AdjustedCandidate[] {
+  const [text, rest] = [normalise(heading), adjustedRole(heading)];
+  const mayBePrice = rest ? rest === 'unknown' : (roleOf(heading) ?? 'close') === 'close' && !OTHER_FIGURE.test(text);
+  return mayBePrice && !FACTOR.test(text) && !UNADJUSTED.test(text) ? [new AdjustedCandidate(column, !!rest)] : [];
+}
 
 /**
  * A column beside a raw close. An adjusted close keeps its ratio to the raw one from day to day, but for a step at
@@ -136,22 +108,10 @@ export class AdjustedCandidate {
   private steady = 0;
   private differs = false;
 
-  private constructor(
+  constructor(
     readonly column: number,
     private readonly saysAdjusted: boolean,
   ) {}
-
-  static among(headings: Row, columns: number[]): AdjustedCandidate[] {
-    return columns.flatMap((column) => {
-      const [heading, rest] = [normalise(headings[column]), adjustedRole(headings[column])];
-      const mayBePrice = rest
-        ? rest === 'unknown'
-        : (roleOf(headings[column]) ?? 'close') === 'close' && !OTHER_FIGURE.test(heading);
-      return mayBePrice && !FACTOR.test(heading) && !UNADJUSTED.test(heading)
-        ? [new AdjustedCandidate(column, Boolean(rest))]
-        : [];
-    });
-  }
 
   follow(row: Row, symbol: string, close: number, numbers: NumberReader): void {
     if (this.differs || this.steps > ROWS_TO_RULE_OUT + this.steady) return;

@@ -70,7 +70,7 @@ export async function* downloadMarkets(
       for await (const source of unpack([packed])) {
         const market = marketOf(source.path);
         if (!missing.has(market)) continue;
-        const bytes = await collect(source.bytes.until());
+        const bytes = await collect(source.chunks);
         options.signal?.throwIfAborted();
         missing.delete(market);
         yield {
