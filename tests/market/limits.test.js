@@ -26,12 +26,15 @@ describe('limits', () => {
     }
   });
 
-  test('and by what it turns out to hold', async () => {
-    const inner = gzipSync(Buffer.from(`date,close\n${'2024-01-15,1\n'.repeat(20_000)}`));
+  const rows = Buffer.from(`date,close\n${'2024-01-15,1\n'.repeat(20_000)}`);
+  test.each([
+    ['a.tgz', gzipSync(tar({ 'a.csv': rows }))],
+    ['a.csv.gz.gz', gzipSync(gzipSync(rows, { level: 0 }))],
+  ])('and by what %s inside it turns out to hold', async (name, inner) => {
     const { bytes } = LIMITS;
     LIMITS.bytes = 100_000;
-    const reading = load({ 'a.tgz': gzipSync(tar({ 'a.gz': gzipSync(tar({ 'a.csv.gz': inner }), { level: 0 }) })) });
-    await expect(reading.finally(() => (LIMITS.bytes = bytes))).rejects.toMatchObject({ code: 'over-limit' });
+    const reading = load({ 'a.zip': zipSync({ [name]: inner }) }).finally(() => (LIMITS.bytes = bytes));
+    await expect(reading).rejects.toMatchObject({ code: 'over-limit' });
   });
 
   test('too many stocks, unless they are filtered', async () => {

@@ -109,7 +109,8 @@ function through<T>({ readable, writable }: ReadableWritablePair<T, Bytes>, chun
     await writer.close();
   };
   feed().catch((error) => writer.abort(error).catch(() => {}));
-  return itemsOf(readable);
+  // Cancelling a DecompressionStream can crash Node 20, and an abandoned one is simply collected.
+  return itemsOf(readable, false);
 }
 
 async function* checked<T>(archive: string, items: AsyncIterable<T>): AsyncGenerator<T> {

@@ -15,13 +15,13 @@ export async function* inSmallChunks(chunks: Chunks): Chunks {
 }
 
 /** Safari cannot iterate over a stream. */
-export async function* itemsOf<T>(stream: ReadableStream<T>): AsyncGenerator<T> {
+export async function* itemsOf<T>(stream: ReadableStream<T>, cancel = true): AsyncGenerator<T> {
   const reader = stream.getReader();
   try {
     for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
   } finally {
     // A stream that has failed rejects this too, with the error that is already on its way.
-    await reader.cancel().catch(() => {});
+    if (cancel) await reader.cancel().catch(() => {});
   }
 }
 

@@ -42,11 +42,12 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
   const numbers = new NumberReader(file, first.delimiter, mark ?? findDecimalMark(body, others));
   const readLoosely = (cell: string) =>
     signMarksQuote ? Math.abs(numbers.readLoosely(cell)) : numbers.readLoosely(cell);
+  const isHalted = (row: Row) => halts.some(({ column, role }) => marksHalt(row[column], role));
   const dates = new DateColumn(file, panel.filters);
   const unknown = watchUnknownColumns(columns, layout, numbers, panel.log.adjustedCandidates);
   const stocks = new Map<string, Series>();
-  /** A symbol is cleaned only once for each way in which cells spell it. */
   const byCell = new Map<string, Series | null>();
+  let last: { cell?: string; series: Series | null } = { series: null };
   const valueColumns = layout.values.map(({ column, symbol, beside }) => ({
     column,
     series: shape === 'long' ? null : seriesOf(symbol),
@@ -87,6 +88,13 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
     return stocks.get(symbol) ?? null;
   }
 
+  /** A symbol is cleaned only once for each spelling, and not even looked up while its rows follow each other. */
+  function seriesOfCell(cell: string): Series | null {
+    if (cell === last.cell) return last.series;
+    if (!byCell.has(cell)) byCell.set(detached(cell), seriesOf(textOf(cell)));
+    return (last = { cell, series: byCell.get(cell)! }).series;
+  }
+
   function readRow(row: Row, dateColumn: number, values: Values[], line: number): void {
     const slot = dates.slotOf(row[dateColumn] ?? '', line);
     if (slot === FILTERED_OUT) return;
@@ -105,13 +113,10 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
     if (layout.series !== undefined && !isShareSeries(row[layout.series])) {
       return skip(line, `the series ${quote(textOf(row[layout.series]))} is not shares`);
     }
-    let series = symbol === undefined ? values[0].series : byCell.get(row[symbol] ?? '');
-    if (series === undefined) byCell.set(detached(row[symbol!] ?? ''), (series = seriesOf(textOf(row[symbol!]))));
+    const series = symbol === undefined ? values[0].series : seriesOfCell(row[symbol] ?? '');
     if (!series) return;
     if (!series.symbol) return skip(line, 'no symbol');
-    for (const { column, role } of halts) {
-      if (marksHalt(row[column], role)) return skip(line, 'marked as halted', series);
-    }
+    if (halts.length && isHalted(row)) return skip(line, 'marked as halted', series);
     readCell(series, slot, row, values[0], line);
   }
 
