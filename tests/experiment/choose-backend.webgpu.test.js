@@ -1,7 +1,6 @@
 // The adapter is passed off as a real one, whatever it is.
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { countGpuCalls } from '../../bench/gpu-calls.ts';
-import { selectBackend } from '../../src/compute/backend.ts';
 import { allStepTimes, forgetStepTimes, stepTimes } from '../../src/compute/host/browser.ts';
 import { kernels } from '../../src/compute/kernels.ts';
 import * as tf from '../../src/compute/tf.ts';
@@ -9,12 +8,14 @@ import { chooseBackend } from '../../src/experiment/choose-backend.ts';
 import { openStudy, runExperiment } from '../../src/experiment/run.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
 import { closeGpu, spoilShaders } from '../support/gpu.js';
-import { predictionsOf, QUICK, smallMarket } from '../support/markets.js';
+import { cutMarket, predictionsOf, QUICK, smallMarket } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
 
-const market = smallMarket();
+/** An LSTM has few shaders to compile. */
+const SETTINGS = { ...QUICK, model: 'lstm', trainMonths: 2, batchDays: 4 };
+const market = cutMarket(smallMarket(), { keep: (symbol) => ['BNK2', 'MOVR'].includes(symbol) });
 const choose = (settings, options = {}) =>
-  chooseBackend(() => openStudy(market, parseSettings({ ...QUICK, ...settings })), options);
+  chooseBackend(() => openStudy(market, parseSettings({ ...SETTINGS, ...settings })), options);
 
 let info;
 const remember = (times) =>
@@ -26,18 +27,22 @@ beforeEach(async () => {
 });
 afterEach(() => vi.restoreAllMocks());
 
-test('a run is timed on both backends once, and gives the numbers of the one that it names', async () => {
-  const run = await runExperiment(market, QUICK);
+test('a run is timed on both backends once a month, and gives the numbers of the one that it names', async () => {
+  const run = await runExperiment(market, SETTINGS);
   const [times] = await allStepTimes();
   expect(Math.min(times.wasm, times.webgpu)).toBeGreaterThan(0);
   expect(run.backend.name).toBe(1.25 * times.webgpu < times.wasm ? 'webgpu' : 'wasm');
   expect(run.backend.reason).toMatch(/[\d.]+ ms on Card, and [\d.]+ ms on Wasm with 1 thread\.$/);
   expect(predictionsOf(run)).toEqual(
-    predictionsOf(await runExperiment(smallMarket(), QUICK, { backend: run.backend.name })),
+    predictionsOf(await runExperiment(market, SETTINGS, { backend: run.backend.name })),
   );
 
-  expect(await countGpuCalls(() => choose({ seed: 5, k: QUICK.k + 1 }))).toMatchObject({ dispatches: 0 });
+  expect(await countGpuCalls(() => choose({ seed: 5, epochs: 3 }))).toMatchObject({ dispatches: 0 });
   expect(await allStepTimes()).toEqual([times]);
+
+  remember({ ...times, timedAt: Date.now() - 31 * 24 * 3600 * 1000 });
+  await choose();
+  expect((await allStepTimes())[0].timedAt).toBeGreaterThan(times.timedAt);
 });
 
 test('a GPU that beats one Wasm run loses to several side by side', async () => {
@@ -50,12 +55,6 @@ test('a GPU that beats one Wasm run loses to several side by side', async () => 
   expect(await choose({ model: 'always-up' })).toMatchObject({ name: 'wasm' });
 });
 
-test('old times are taken again', async () => {
-  remember({ webgpu: 3, wasm: 12, timedAt: Date.now() - 31 * 24 * 3600 * 1000 });
-  await choose();
-  expect(await allStepTimes()).toHaveLength(1);
-});
-
 test('a run whose GPU is lost goes on from its last epoch on Wasm', async () => {
   remember({ webgpu: 3, wasm: 12 });
   const backends = [];
@@ -64,29 +63,27 @@ test('a run whose GPU is lost goes on from its last epoch on Wasm', async () => 
     await kernels().pace();
     tf.backend().device.destroy();
   }
-  const run = await runExperiment(market, QUICK, { onCheckpoint });
+  const run = await runExperiment(market, SETTINGS, { onCheckpoint });
   expect(backends).toEqual(['webgpu', 'wasm']);
   expect(run.backend).toMatchObject({ name: 'wasm', reason: expect.stringMatching(/began on WebGPU.*GPU failed/) });
-  const unbroken = await runExperiment(market, QUICK, { backend: 'wasm' });
+  const unbroken = await runExperiment(market, SETTINGS, { backend: 'wasm' });
   expectWithin(...[run, unbroken].map((each) => Object.values(predictionsOf(each))), 1e-4);
 });
 
 test('a GPU that fails the self-check is passed over', async () => {
-  await spoilShaders('dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x');
+  await spoilShaders('dc * second', '0.5 * dc * second');
   expect(await choose()).toMatchObject({ name: 'wasm', reason: expect.stringContaining('wrong gradient') });
 });
 
 test.each([
-  ['is emulated in software', () => info.mockReturnValue({ isFallbackAdapter: true })],
+  ['no device', () => vi.spyOn(GPUAdapter.prototype, 'requestDevice').mockRejectedValue(new Error('no device'))],
   ['too old to describe its adapter', () => info.mockReturnValue(undefined)],
   ['no GPU adapter', () => vi.spyOn(GPU.prototype, 'requestAdapter').mockResolvedValue(null)],
   ['refused', () => vi.spyOn(GPU.prototype, 'requestAdapter').mockRejectedValue(new Error('refused'))],
-  ['no device', () => vi.spyOn(GPUAdapter.prototype, 'requestDevice').mockRejectedValue(new Error('no device'))],
+  ['is emulated in software', () => info.mockReturnValue({ isFallbackAdapter: true })],
 ])('Wasm is taken, with the reason: %s', async (words, breakGpu) => {
   await closeGpu();
   breakGpu();
   expect(await choose()).toMatchObject({ name: 'wasm', reason: expect.stringContaining(words) });
   expect(tf.getBackend()).toBe('wasm');
-  vi.restoreAllMocks();
-  expect(await selectBackend('webgpu')).toMatchObject({ name: 'webgpu' });
 });

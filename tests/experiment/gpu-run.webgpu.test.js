@@ -19,11 +19,11 @@ import { expectClose, expectWithin } from '../support/numbers.js';
 afterEach(() => vi.restoreAllMocks());
 
 test.each([
-  ['gradient of', 'dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x'],
-  ['update of project', '-= u.rate', '-= 1.1 * u.rate'],
-])('the self-check finds a wrong %s', async (what, right, wrong) => {
+  ['gradient of', 'dKey[s] += pair.x', 'dKey[s] += 1.5 * pair.x', 'craft'],
+  ['update of', '-= u.rate', '-= 1.1 * u.rate', 'lstm'],
+])('the self-check finds a wrong %s a parameter', async (what, right, wrong, model) => {
   await spoilShaders(right, wrong);
-  const run = runExperiment(smallMarket(), QUICK, { backend: 'webgpu' });
+  const run = runExperiment(smallMarket(), { ...QUICK, model, batchDays: 2 }, { backend: 'webgpu' });
   await expect(run).rejects.toMatchObject({ code: 'gpu-failed', message: expect.stringContaining(`wrong ${what}`) });
   await closeGpu();
 });
@@ -115,7 +115,7 @@ test("the paper's largest setting is cut into pieces that fit the default limits
 test.each(['webgpu', 'wasm'])(
   'a run that loses its device says so, and goes on from its checkpoint on %s',
   async (backend) => {
-    const settings = { ...QUICK, epochs: 3 };
+    const settings = { ...QUICK, trainMonths: 2, epochs: 3 };
     const unbroken = await runExperiment(smallMarket(), settings, { backend: 'webgpu' });
     const checkpoints = [];
     const onCheckpoint = async (checkpoint) => {

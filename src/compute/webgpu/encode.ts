@@ -18,9 +18,10 @@ export function memoryOf(block: Block, pool: BufferPool): PooledBuffer {
 /**
  * A block that nobody owns has a buffer only from its first use to its last. A command that matches the one at its
  * place in `earlier` takes over its bind group. Whatever is taken from the pool for the commands alone is free again
- * on return, so they must run before the pool next lends.
+ * on return, so they must be submitted before the pool next lends.
  */
 export function prepare(device: GPUDevice, pool: BufferPool, dispatches: Dispatch[], earlier: Command[]) {
+  if (!dispatches.length) return { commands: [], writeUniforms() {} };
   const lastUses = new Map<Block, Dispatch>();
   const starts = [0];
   for (const dispatch of dispatches) {

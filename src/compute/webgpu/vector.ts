@@ -4,13 +4,13 @@ import type * as tf from '../tf.ts';
 import { WORKGROUP, type Launcher } from './launcher.ts';
 import { lanesShader } from './wgsl.ts';
 
-/** A result smaller than this has too few numbers to keep a GPU busy with a thread each. */
+/** A result smaller than this has too few numbers to keep a GPU busy with a thread each, so long sums take more. */
 const FEW_SUMS = 1024;
 
 /** out = the sum of the rows of `slices`, in a fixed order, and disposes of them. It stands in for float atomics. */
 export function sumSlices(gpu: Launcher, slices: tf.Tensor, out: tf.Tensor): void {
   const integers = { size: out.size, count: slices.shape[0] };
-  const lanes = out.size < FEW_SUMS ? 16 : 1;
+  const lanes = out.size < FEW_SUMS && integers.count > 64 ? 16 : 1;
   gpu.run({
     shader: sumShader,
     variant: lanes,
