@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { BackendChoice } from '../compute/backend.ts';
 import type { AuditPass } from '../analysis/audit.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { modelOf, readsBars } from '../models/catalogue.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption } from './options.ts';
 import { ProgressLine } from './progress.ts';
@@ -34,7 +34,7 @@ export function addAuditCommand(program: Command): void {
 
 async function audit(paths: string[], flags: Flags): Promise<void> {
   const settings = settingsFrom(flags);
-  const { threaded, bars } = modelOf(settings.model);
+  const [{ threaded }, bars] = [modelOf(settings.model), readsBars(settings)];
   const threads = threadsFrom(flags);
   const market = await loadMarket(paths, { ...flags, ...(bars && { bars }) });
   const { runAudit } = await import('../analysis/audit.ts');

@@ -16,7 +16,7 @@ import { splitsNote } from '../reporting/scores.ts';
 import { tableToText } from '../reporting/table.ts';
 import { verdictOf } from '../reporting/verdict.ts';
 import { describeTrading, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from '../reporting/wording.ts';
-import { modelOf, MODEL_NAMES } from '../models/catalogue.ts';
+import { modelOf, MODEL_NAMES, readsBars } from '../models/catalogue.ts';
 import { wholeNumber } from '../common/schemas.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption, numeric, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
@@ -54,7 +54,7 @@ export function addCompareCommand(program: Command): void {
 async function compare(paths: string[], flags: Flags): Promise<void> {
   const [plan, threads] = [planFrom(flags), threadsFrom(flags)];
   const entries = plan.map(({ model }) => modelOf(model));
-  const market = await loadMarket(paths, { ...flags, ...(entries.some(({ bars }) => bars) && { bars: true }) });
+  const market = await loadMarket(paths, { ...flags, ...(plan.some(readsBars) && { bars: true }) });
   const trading = tradingFrom(flags, market);
   const { runExperiment } = await import('../experiment/run.ts');
 

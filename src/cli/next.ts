@@ -5,7 +5,7 @@ import type { BackendChoice } from '../compute/backend.ts';
 import { PAPER_TRADING } from '../evaluation/backtest.ts';
 import { measure } from '../evaluation/metrics.ts';
 import { readBundle } from '../experiment/bundle.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { readsBars } from '../models/catalogue.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption } from './options.ts';
 import { printTable } from './output.ts';
@@ -24,7 +24,7 @@ export function addNextCommand(program: Command): void {
 
   withReadOptions(command).action(async (paths: string[], flags: Flags) => {
     const { run } = await readBundle(await openFile(flags.bundle));
-    const market = await loadMarket(paths, { ...flags, bars: modelOf(run.settings.model).bars });
+    const market = await loadMarket(paths, { ...flags, bars: readsBars(run.settings) });
     const { predictNextDay } = await import('../experiment/next.ts');
     const next = await predictNextDay(market, run, flags.backend);
     const { acc, mcc, alwaysUpAcc, stockDays } = measure(run.test, PAPER_TRADING);

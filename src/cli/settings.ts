@@ -11,13 +11,30 @@ export interface SettingsFlags extends Partial<Settings> {
   regime?: Regime;
 }
 
+/** A list such as `features` is given one item at a time, as `--feature`. */
+class ListOption extends Option {
+  constructor(
+    private readonly setting: string,
+    help: string,
+  ) {
+    super(`${flagOf(setting).replace(/s$/, '')} <text>`, `${help}; may be repeated`);
+    this.argParser((item, earlier: string[] = []) => [...earlier, item]);
+  }
+
+  override attributeName(): string {
+    return this.setting;
+  }
+}
+
 /** The flags of these settings. */
 export function settingOptions(...names: string[]): Option[] {
   return names.map((name) => {
     const setting = (SettingsSchema.entries as Record<string, Setting>)[name];
     if (setting.wrapped.type === 'number')
       return numeric(`${flagOf(name)} <n>`, setting.help, setting.default as number);
+    if (setting.wrapped.type === 'array') return new ListOption(name, setting.help);
     const choices = choicesOf(setting)?.join(', ');
+    if (!choices) return new Option(`${flagOf(name)} <text>`, `${setting.help} (default: '${setting.default}')`);
     return new Option(`${flagOf(name)} <name>`, `${setting.help}: ${choices} (default: ${setting.default})`);
   });
 }

@@ -5,13 +5,13 @@ import { InputError, isInputError, messageOf } from '../common/errors.ts';
 import { countJsonValues, MOST_JSON_VALUES } from '../common/json.ts';
 import { DEFAULT_SIMULATION } from '../market/simulate.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
-import { MODEL_NAMES } from '../models/catalogue.ts';
+import { formulasOf, MODEL_NAMES } from '../models/catalogue.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 import { PurposeSchema, type Purpose } from './bundle.ts';
 import { identityOf } from './key.ts';
 import { DateSchema, essential, parseOrExplain, parseSettings, SettingsSchema, type Settings } from './settings.ts';
 
-/** Version 2 adds a market's `answers`. */
+/** Version 2 adds a market's `answers`, and formulas. */
 const VERSION = 2;
 const MOST_RUNS = 100_000;
 
@@ -123,7 +123,7 @@ export interface GridRun {
 
 /** The earliest version that can hold these runs, so that older releases read all the files that they can. */
 export function versionFor(runs: GridRun[]): number {
-  return runs.some(({ market }) => market.options?.answers) ? VERSION : 1;
+  return runs.some(({ market, settings }) => market.options?.answers || formulasOf(settings).length) ? VERSION : 1;
 }
 
 /**
@@ -168,7 +168,13 @@ function productOf({ markets, regimes, models, seeds, settings = {}, purpose = '
   );
   if (twice) throw new InputError(`${twice[0]} is given both under settings and by a list of its own. Keep one.`);
   const lists = Object.entries({ ...(models && { model: models }), ...settings, ...(seeds && { seed: seeds }) });
-  return { markets, purpose, regimes: regimes ?? [{}], lists };
+  return { markets, purpose, regimes: regimes ?? [{}], lists: lists.map(keepListWhole) };
+}
+
+/** Where a setting is itself a list, a plain list is one value of it. Only a list of lists makes several runs. */
+function keepListWhole([name, values]: [string, unknown[]]): [string, unknown[]] {
+  const isList = SettingsSchema.entries[name as keyof Settings].wrapped.type === 'array';
+  return [name, isList && !values.some(Array.isArray) ? [values] : values];
 }
 
 function distinctRuns(products: ReturnType<typeof productOf>[]): GridRun[] {

@@ -12,11 +12,6 @@ export class Moments {
   private yy = NaN;
   private xy = NaN;
 
-  clear(): void {
-    this.count = 0;
-    this.x = this.y = this.xx = this.yy = this.xy = NaN;
-  }
-
   add(x: number, y = 0): void {
     if (!Number.isFinite(x + y)) return;
     if (this.count++ === 0) {
@@ -43,21 +38,16 @@ export class Moments {
     return Math.sqrt(this.covariance(this.xx, this.x, this.x));
   }
 
-  /** Pearson's. NaN if either deviation is at most `flat`. */
-  correlation(flat = 0): number {
+  /** Pearson's. NaN if either deviation is 0. */
+  correlation(): number {
     const ofX = this.deviation();
     const ofY = Math.sqrt(this.covariance(this.yy, this.y, this.y));
-    return ofX > flat && ofY > flat ? this.covariance(this.xy, this.x, this.y) / (ofX * ofY) : NaN;
+    return ofX > 0 && ofY > 0 ? this.covariance(this.xy, this.x, this.y) / (ofX * ofY) : NaN;
   }
 
   /** Of the least-squares line of x on y. */
   slope(): number {
     return this.covariance(this.xy, this.x, this.y) / this.covariance(this.yy, this.y, this.y);
-  }
-
-  /** That line's x at a given y. */
-  lineAt(y: number): number {
-    return this.mean() + this.slope() * (y - this.y0 - this.y / this.count);
   }
 
   private covariance(products: number, a: number, b: number): number {

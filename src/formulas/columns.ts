@@ -26,9 +26,10 @@ export async function formulaValues(history: History, text: string): Promise<Flo
 
 /** Refuses a field that the prices lack. Embeddings are made only if they are read, and need a backend. */
 async function prepare(history: History, formulas: Formula[]): Promise<Embeddings | undefined> {
-  const lacking = barFieldsOf(formulas).filter((field) => !fieldOf(history.market, field));
+  const all = formulas.map(({ text }) => text).join();
+  const lacking = barFieldsOf(all).filter((field) => !fieldOf(history.market, field));
   if (lacking.length) throw new InputError(`A formula reads ${lacking.join(' and ')}, which these prices do not have.`);
-  if (!readsNeighbours(formulas)) return;
+  if (!readsNeighbours(all)) return;
   if (!embeddings.has(history)) embeddings.set(history, await embed(history, EMBEDDING));
   return embeddings.get(history);
 }

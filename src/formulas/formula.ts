@@ -56,11 +56,13 @@ export function partsOf(formulas: Formula[], stopsAt?: (part: Formula) => boolea
   return [...parts.values()];
 }
 
-/** The fields that they read beside the close. */
-export function barFieldsOf(formulas: Formula[]): Field[] {
-  return partsOf(formulas).flatMap((part) => ('field' in part && part.field !== '$close' ? [part.field] : []));
+// These two read the text, since settings are asked often, and also while a formula is half typed.
+
+/** The fields that a formula reads beside the close. */
+export function barFieldsOf(text: string): Field[] {
+  return [...new Set(text.match(/\$(?!close)\w+/g))] as Field[];
 }
 
-export function readsNeighbours(formulas: Formula[]): boolean {
-  return partsOf(formulas).some((part) => 'operator' in part && part.operator === 'NeighbourMean');
+export function readsNeighbours(text: string): boolean {
+  return text.includes('NeighbourMean' satisfies OperatorName);
 }

@@ -1,15 +1,26 @@
 // Every model, in the order in which lists show them.
+import { barFieldsOf } from '../formulas/formula.ts';
 import { ALWAYS_UP } from './always-up.model.ts';
 import { CLASSICAL } from './classical/classical.model.ts';
 import { CRAFT } from './craft/craft.model.ts';
 import { FORECASTERS } from './forecasters/forecasters.model.ts';
+import { FORMULA } from './formula.model.ts';
 import { MARKET_AWARE } from './market-aware/market-aware.model.ts';
 import type { Model } from './model.ts';
 import { RECURRENT } from './recurrent/recurrent.model.ts';
-import { WARM_UP_SETTINGS, type ValuesOf } from './settings.ts';
+import { FEATURES, WARM_UP_SETTINGS, type ValuesOf } from './settings.ts';
 import { SMOOTHED } from './smoothed/smoothed.model.ts';
 
-const CATALOGUE = { ...CRAFT, ...RECURRENT, ...FORECASTERS, ...MARKET_AWARE, ...SMOOTHED, ...CLASSICAL, ...ALWAYS_UP };
+const CATALOGUE = {
+  ...CRAFT,
+  ...RECURRENT,
+  ...FORECASTERS,
+  ...MARKET_AWARE,
+  ...SMOOTHED,
+  ...CLASSICAL,
+  ...FORMULA,
+  ...ALWAYS_UP,
+};
 
 export type ModelName = keyof typeof CATALOGUE;
 
@@ -28,10 +39,23 @@ type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) exte
   : never;
 
 /** The settings of all models together, since flags and links have one list of names. */
-export const MODEL_SETTINGS: AllOf<(typeof CATALOGUE)[ModelName]['settings']> = Object.assign(
-  {},
+export const MODEL_SETTINGS: AllOf<(typeof CATALOGUE)[ModelName]['settings']> & typeof FEATURES = Object.assign(
+  { ...FEATURES },
   ...MODEL_NAMES.map((name) => modelOf(name).settings),
 );
 
 /** Plain data, from which any thread can build the same model. */
 export type ModelSpec = ValuesOf<typeof MODEL_SETTINGS> & { model: ModelName };
+
+/** The formulas that a run reads. */
+export function formulasOf(settings: ModelSpec): string[] {
+  return (['formula', 'features'] as const).flatMap(
+    (name) => (readsSetting(settings.model, name) && settings[name]) || [],
+  );
+}
+
+/** Whether a run reads opens, highs, lows or volumes, which must then be loaded, and enter its key. */
+export function readsBars(settings: ModelSpec): boolean {
+  const model = modelOf(settings.model);
+  return model.bars || model.readsBars?.(settings) || barFieldsOf(formulasOf(settings).join()).length > 0;
+}

@@ -8,7 +8,7 @@ import type { Study } from './study.ts';
 export interface Model {
   label: string;
   about: string;
-  role: 'method' | 'ablation' | 'competitor' | 'reference';
+  role: 'method' | 'ablation' | 'competitor' | 'baseline' | 'reference';
   /** Those that it reads, beside the warm-up's. Any others are put back to their defaults before it runs. */
   settings: Record<string, Setting>;
   /** Its results depend on the seed. */
@@ -17,6 +17,8 @@ export interface Model {
   threaded?: boolean;
   /** It reads opens, highs, lows and volumes where the files have them. */
   bars?: boolean;
+  /** The same, where that depends on its settings. Ask the catalogue's `readsBars`, which knows of formulas too. */
+  readsBars?(settings: WarmUpSettings): boolean;
   /** One of its predictions can be opened up, stage by stage. */
   inspectable?: boolean;
   /** The floating-point operations of training on one stock-day, for estimates of time. Absent if it takes no time. */

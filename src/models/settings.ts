@@ -1,6 +1,8 @@
 // Settings that several models share. A model's other settings are declared in its own file.
 import * as v from 'valibot';
+import { messageOf } from '../common/errors.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
+import { parseFormula } from '../formulas/parse.ts';
 
 /** A schema, from which the page's field and the command line's flag are made. */
 export type Setting = v.OptionalSchema<v.GenericSchema, unknown> & { label: string; help: string };
@@ -27,6 +29,35 @@ export type WarmUpSettings = ValuesOf<typeof WARM_UP_SETTINGS>;
 export function warmUpDays({ window, length }: WarmUpSettings): number {
   return window + length;
 }
+
+/** Gives the standard spelling, so that spaces and brackets make no difference to a run's key. */
+export const FormulaSchema = v.pipe(
+  v.string('must be text'),
+  v.rawTransform(({ dataset, addIssue, NEVER }) => {
+    try {
+      return parseFormula(dataset.value).text;
+    } catch (error) {
+      return (addIssue({ message: messageOf(error) }), NEVER);
+    }
+  }),
+);
+
+const MOST_FEATURES = 200;
+
+export const FEATURES = {
+  features: setting(
+    'Features',
+    "a formula in Qlib's language, as a further input",
+    v.optional(
+      v.pipe(
+        v.array(FormulaSchema, 'must be a list of formulas'),
+        v.maxLength(MOST_FEATURES, `must be at most ${MOST_FEATURES} formulas`),
+        v.transform((texts) => (texts.length ? [...new Set(texts)] : undefined)),
+      ),
+    ),
+  ),
+};
+export type FeatureSettings = ValuesOf<typeof FEATURES>;
 
 const OVERRIDE = "in place of the recipe's";
 

@@ -9,7 +9,7 @@ import type { Trading } from '../evaluation/backtest.ts';
 import { identitiesOf, identityOf } from '../experiment/key.ts';
 import { essential, type Settings } from '../experiment/settings.ts';
 import type { Period } from '../market/split.ts';
-import { modelOf, type ModelName } from '../models/catalogue.ts';
+import { modelOf, type ModelName, readsBars } from '../models/catalogue.ts';
 import { missingRun, type MissingRun, type Prices } from './missing-run.ts';
 
 export interface ComparisonRequest {
@@ -60,7 +60,7 @@ export function compare(request: ComparisonRequest, runs: ComparedRun[], sweeps:
 function isMadeOn({ data, settings, method }: ComparedRun, prices: Prices, period: Period): boolean {
   return (
     data.hash === prices.hash &&
-    (!modelOf(settings.model).bars || data.barsHash === prices.barsHash) &&
+    (!readsBars(settings) || data.barsHash === prices.barsHash) &&
     [period, periodInMethod(period, method)].some((each) => periodKey(each) === periodKey(settings))
   );
 }

@@ -3,7 +3,7 @@ import { selectBackend } from '../compute/backend.ts';
 import { embed } from '../features/embeddings.ts';
 import { embeddingsOf } from '../models/craft/stages.ts';
 import { Study } from '../models/study.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { readsBars } from '../models/catalogue.ts';
 import { marketForMethod, METHOD } from '../experiment/method.ts';
 import { predictNextDay } from '../experiment/next.ts';
 import type { Fit, Run } from '../experiment/record.ts';
@@ -85,7 +85,7 @@ export class Explorer {
   }
 
   async nextDay(source: MarketSource, run: Run) {
-    return predictNextDay(await this.market(modelOf(run.settings.model).bars ? withBars(source) : source), run, 'wasm');
+    return predictNextDay(await this.market(readsBars(run.settings) ? withBars(source) : source), run, 'wasm');
   }
 
   /** `id` names the fit, whose features are kept from one call to the next. */

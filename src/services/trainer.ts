@@ -9,7 +9,7 @@ import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import type { Settings } from '../experiment/settings.ts';
 import { MarketCache, withBars, type MarketSource } from '../experiment/market-source.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { modelOf, readsBars } from '../models/catalogue.ts';
 import type { Helper, Helpers } from '../training/executors/helper.ts';
 import { auditWith } from './audit.ts';
 import { checkpoints } from './storage.ts';
@@ -39,7 +39,7 @@ export class Trainer {
   async run(job: string, work: Work, listener: Listener): Promise<{ run?: Run; outdated?: string }> {
     const { settings } = work;
     const { market, options } = await this.prepare(work, listener);
-    const prices = await identifyPrices(market, modelOf(settings.model).bars);
+    const prices = await identifyPrices(market, readsBars(settings));
     const saved = await checkpoints.get(job).catch(() => undefined);
     if (saved && identityOf(saved, settings, saved.method) !== identityOf(prices, settings)) {
       const cause = saved.hash === prices.hash && saved.method < METHOD ? 'by an earlier method' : 'from other prices';
@@ -59,9 +59,9 @@ export class Trainer {
   }
 
   private async prepare({ source, settings, backend, threads, parallelRuns }: Work, listener: Listener) {
-    const { threaded, bars } = modelOf(settings.model);
+    const { threaded } = modelOf(settings.model);
     const helpers = await this.helpersFor(backend, threaded ? threads : 1);
-    const opened = await this.markets.open(bars ? withBars(source) : source);
+    const opened = await this.markets.open(readsBars(settings) ? withBars(source) : source);
     // Training waits on the previous progress report and not on this one, so that a busy page does not slow it.
     let unanswered: Promise<void> | undefined;
     const onProgress = (progress: Progress) => {

@@ -28,7 +28,7 @@ export function nameRows(rows: Row[]): void {
 
 function nameAmong({ label, settings, method }: Row, rows: Row[]): string {
   const alike = rows.filter((row) => row.label === label && row.settings);
-  const differs = (name: Name) => alike.some((row) => row.settings![name] !== settings![name]);
+  const differs = (name: Name) => alike.some((row) => String(row.settings![name]) !== String(settings![name]));
   const parts = [...(settings ? phrases(settings, differs) : []), ...(method === 'earlier' ? ['earlier method'] : [])];
   return parts.length ? `${label} (${parts.join(', ')})` : label;
 }

@@ -8,7 +8,7 @@ import type { PricesId } from '../../experiment/record.ts';
 import { describeSettings } from '../../reporting/wording.ts';
 import type { Market } from '../../market/market.ts';
 import { simulateMarket } from '../../market/simulate.ts';
-import { modelOf } from '../../models/catalogue.ts';
+import { readsBars } from '../../models/catalogue.ts';
 import { loadMarket, openFile } from '../files.ts';
 
 export interface Job extends Omit<GridRun, 'market'> {
@@ -34,7 +34,7 @@ export async function planJobs(file: string, { number, of }: Shard, folder = dir
   const byMarket = new Map<GridMarket, GridRun[]>(runs.map(({ market }) => [market, []]));
   for (const run of runs) byMarket.get(run.market)!.push(run);
   for (const [source, onMarket] of byMarket) {
-    const bars = onMarket.some(({ settings }) => modelOf(settings.model).bars);
+    const bars = onMarket.some(({ settings }) => readsBars(settings));
     const { market, prices, published } = await open(source, folder, bars);
     const { hash } = prices;
     for (const { settings, purpose } of onMarket) {

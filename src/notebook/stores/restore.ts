@@ -4,7 +4,7 @@ import { identitiesOf, identityOf } from '../../experiment/key.ts';
 import type { PricesId, Run } from '../../experiment/record.ts';
 import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
 import { periodOf } from '../../market/split.ts';
-import { modelOf } from '../../models/catalogue.ts';
+import { readsBars } from '../../models/catalogue.ts';
 import type { SavedRun } from '../../services/storage.ts';
 import { data } from './data.svelte.ts';
 import { describe } from './markets.svelte.ts';
@@ -21,7 +21,7 @@ export function isMadeOn(run: Run, prices: PricesId | undefined): boolean {
 export async function isMadeOnShown(run: Run): Promise<boolean> {
   const { shown } = data;
   if (shown?.hash !== run.data.hash) return false;
-  return isMadeOn(run, modelOf(run.settings.model).bars ? await describe(shown.choice, true) : shown);
+  return isMadeOn(run, readsBars(run.settings) ? await describe(shown.choice, true) : shown);
 }
 
 /** Shows a run on its own prices and period. If they do not open, it says why and returns false. */

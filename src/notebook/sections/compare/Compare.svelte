@@ -12,7 +12,7 @@
   import Choices from './Choices.svelte';
   import { chosenModels, periodChoices } from './line-ups.ts';
   import { describePrices } from '../../stores/prices.ts';
-  import { modelOf } from '../../../models/catalogue.ts';
+  import { readsBars } from '../../../models/catalogue.ts';
   import type { ComparisonRequest } from '../../../services/comparison.ts';
   import { askAnalyst } from '../../jobs/analyst.ts';
   import FalseAlarms from './FalseAlarms.svelte';
@@ -42,8 +42,8 @@
       for (const { market, trading } of traded) {
         for (const period of periods) {
           const { hash } = await describePrices(market.choice, false, period.trainFrom);
-          const present = saved.filter(({ run }) => run.data.hash === hash).map(({ run }) => run.settings.model);
-          const bars = [...models, ...present].some((name) => modelOf(name).bars);
+          const present = saved.filter(({ run }) => run.data.hash === hash).map(({ run }) => run.settings);
+          const bars = [...models.map((model) => ({ ...settings, model })), ...present].some(readsBars);
           const prices = await describePrices(market.choice, bars, period.trainFrom);
           ticked.push({ prices, period: periodOf(period), trading });
         }

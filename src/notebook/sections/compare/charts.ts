@@ -13,6 +13,7 @@ const ROLE_COLOURS: Record<RowSummary['role'], string> = {
   method: COLOURS.blue,
   ablation: COLOURS.sky,
   competitor: COLOURS.orange,
+  baseline: COLOURS.purple,
   upload: COLOURS.green,
   reference: COLOURS.grey,
 };
