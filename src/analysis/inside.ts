@@ -7,7 +7,7 @@ import { segmentsAt } from '../features/segments.ts';
 import type { Market } from '../market/market.ts';
 import { VARIANTS } from '../models/craft/learners.ts';
 import { craftNetwork } from '../models/craft/network.ts';
-import { craftInputs } from '../models/craft/stages.ts';
+import { craftInputs, rowsOf } from '../models/craft/stages.ts';
 import { predictionDay } from '../targets/target.ts';
 import { Objective, PREDICTING } from '../training/objective.ts';
 import { gather } from '../training/pieces.ts';
@@ -43,11 +43,8 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
 
   const F = w - 1;
   const tokenShape = (id: number) => [...learned.centroids.subarray(id * F, (id + 1) * F)];
-  const contextAt = (cell: number) =>
-    range(F, 2 * F).map((c) => {
-      const value = inputs.perStock.values[cell * 2 * F + c];
-      return learned.moments ? value * learned.moments[2 * F + c] + learned.moments[c] : value - 1;
-    });
+  const unscaled = (await rowsOf(study, variant)).values;
+  const contextAt = (cell: number) => [...unscaled.subarray((2 * cell + 1) * F, (2 * cell + 2) * F)];
 
   return async (symbol: string, date: string): Promise<Inside> => {
     const day = market.dates.indexOf(date);

@@ -1,8 +1,7 @@
 import { keyOf } from '../experiment/key.ts';
-import { earlierMethodNote } from '../experiment/method.ts';
+import { earlierMethodNote, periodInMethod } from '../experiment/method.ts';
 import type { PricesId, Run } from '../experiment/record.ts';
 import type { Settings } from '../experiment/settings.ts';
-import { regimeOf } from '../market/split.ts';
 
 /** A run that release 0.1.0 computed differently: its key there, and a sentence on what has changed. */
 export interface EarlierRun {
@@ -11,8 +10,8 @@ export interface EarlierRun {
 }
 
 export async function earlierRunsOf(prices: PricesId, settings: Settings): Promise<EarlierRun[]> {
-  // The recent regime validated on 6 months.
-  const candidates = regimeOf(settings) === 'recent' ? [settings, { ...settings, validationMonths: 6 }] : [settings];
+  const then = { ...settings, ...periodInMethod(settings, 1) };
+  const candidates = then.validationMonths === settings.validationMonths ? [settings] : [settings, then];
   const current = await keyOf(prices, settings);
   const runs: EarlierRun[] = [];
   for (const each of candidates) {

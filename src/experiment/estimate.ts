@@ -22,10 +22,9 @@ function workOfFit(market: Pick<Market, 'dates' | 'symbols'>, settings: Settings
   const stocks = market.symbols.length;
   const split = splitDays(market, settings, warmUpDays(settings));
   if (!cost) return 0;
-  const days = split.validation - split.train;
-  const epochs =
-    settings.epochs ??
-    (settings.recipe === 'paper' ? PAPER_EPOCHS : fastRecipe({ days, samples: days * stocks }).epochs);
+  const samples = stocks * (split.validation - split.train);
+  const usual = settings.recipe === 'paper' ? { epochs: PAPER_EPOCHS, epochSamples: samples } : fastRecipe(samples);
+  const epochs = settings.epochs ?? usual.epochs;
   const predicted = (epochs * (split.test - split.validation) + split.end - split.validation) / 3;
-  return cost(settings, stocks) * stocks * (epochs * days + predicted);
+  return cost(settings, stocks) * (epochs * usual.epochSamples + stocks * predicted);
 }

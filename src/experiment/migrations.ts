@@ -1,4 +1,5 @@
 // From format 1 of the bundle, the browser's stores and the checkpoint to format 2.
+import { sum } from '../common/arrays.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { UNLABELLED } from '../targets/target.ts';
 import type { Run } from './record.ts';
@@ -22,5 +23,7 @@ export function upgradeCheckpoint(checkpoint: RunCheckpoint): RunCheckpoint {
     validation: upgradeForecast(part.validation),
     test: upgradeForecast(part.test),
   }));
-  return { ...checkpoint, parts, seconds: 0 };
+  const seconds =
+    sum(parts.flatMap((part) => Object.values(part.seconds))) + (checkpoint.current?.checkpoint.seconds ?? 0);
+  return { ...checkpoint, parts, seconds };
 }

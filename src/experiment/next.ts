@@ -4,8 +4,10 @@ import { count, someOf } from '../common/words.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { byStock } from '../evaluation/breakdown.ts';
 import { callsOf } from '../evaluation/forecast.ts';
+import { lastDays } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import { locateSplit } from '../market/split.ts';
+import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study } from '../models/study.ts';
 import { restoreModel } from '../training/fit.ts';
@@ -31,8 +33,10 @@ export interface NextDay {
 
 export async function predictNextDay(given: Market, run: Run, backend: BackendChoice = 'auto'): Promise<NextDay> {
   const { settings, test } = run;
-  const market = marketForMethod(given, run.method);
-  const [date, warmUp] = [market.dates.at(-1)!, warmUpDays(settings)];
+  const whole = marketForMethod(given, run.method);
+  const [date, warmUp] = [whole.dates.at(-1)!, warmUpDays(settings)];
+  const lookBack = modelOf(settings.model).lookBack?.(settings) ?? Infinity;
+  const market = lastDays(whole, Math.max(lookBack, warmUp) + 2);
   checkSize(market);
   if (date < test.dates[0]) {
     throw new InputError(
@@ -47,7 +51,7 @@ export async function predictNextDay(given: Market, run: Run, backend: BackendCh
   await selectBackend(backend);
 
   const members = [];
-  const notes = new Set(market.cleaned?.notes);
+  const notes = new Set(whole.cleaned?.notes);
   const earlier = run.method < METHOD && earlierMethodNote(run, await identifyPrices(given));
   if (earlier) notes.add(earlier);
   let cells: Int32Array = new Int32Array(0);

@@ -10,7 +10,7 @@ import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
 import { predictionDay } from '../targets/target.ts';
-import { fitModel, type FitOptions, type Fitted } from '../training/fit.ts';
+import { fitModel, type FitOptions } from '../training/fit.ts';
 import type { Checkpoint, TrainingProgress } from '../training/train.ts';
 import { withBackend, type BackendOptions } from './choose-backend.ts';
 import { identifyPrices } from './key.ts';
@@ -147,13 +147,23 @@ async function runPart(study: Study<Settings>, options: FitOptions): Promise<Par
   const { split, learned, meanSquaredDistance, notes, seconds } = study;
   return {
     fit: { testFrom: study.settings.testFrom, learned, weights: fitted.weights },
-    validation: await forecastDays(study, fitted, split.validation, split.test),
-    test: await forecastDays(study, fitted, split.test, split.end),
+    validation: await forecastDays(
+      study,
+      (days) => fitted.validation ?? fitted.predict(days),
+      split.validation,
+      split.test,
+    ),
+    test: await forecastDays(study, fitted.predict, split.test, split.end),
     ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
   };
 }
 
-async function forecastDays(study: Study, { predict }: Fitted, from: number, to: number): Promise<Forecast> {
+async function forecastDays(
+  study: Study,
+  predict: (days: Int32Array[]) => Float64Array | Promise<Float64Array>,
+  from: number,
+  to: number,
+): Promise<Forecast> {
   const forecast = emptyForecast(study.history, study.target, from, to, warmUpDays(study.settings));
   const days = study.samples(from, to);
   const probabilities = await predict(days);

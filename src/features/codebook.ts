@@ -11,40 +11,72 @@ const DRAWS = 5;
 /** Each pass moves a centre this many times the way to its mean. Anything under 2 still lowers the error, and sooner. */
 const OVERSHOOT = 1.85;
 const MOST_PASSES = 25;
+const POLISHING_PASSES = 2;
 /** Stop when a pass lowers the error by less than this fraction. */
 const SETTLED = 1e-3;
 
-/** k centroids, [k, width], in ascending order of their last value. One codebook serves all seeds. */
-export async function fitCodebook(points: Points, k: number): Promise<Float32Array> {
+/**
+ * k centroids, [k, width], in ascending order of their last value. One codebook serves all seeds. Of more than `most`
+ * points, it is fitted on a random sample of that many, and then polished on all.
+ */
+export async function fitCodebook(points: Points, k: number, most = Infinity): Promise<Float32Array> {
   const count = countOf(points);
   if (k > count) {
     throw new InputError(
       `k = ${k} is more than the ${count} segments in the training days. Lower k, or load more stocks or earlier days.`,
+      'bad-setting',
+      ['k'],
     );
   }
   const search = new NearestSearch(points);
   try {
-    const drawn = await drawClusters(points, search, SURPLUS * k);
-    const distinct = drawn.sizes.filter(Boolean).length;
-    if (k > distinct) {
-      throw new InputError(
-        `k = ${k} is more than the ${distinct} different segments in the training days. Lower k, or check that the prices move.`,
-      );
-    }
-    let centres = mergeClusters(drawn, k);
-    const energy = points.values.reduce((total, value) => total + value * value, 0);
-    for (let pass = 0, aims = centres, error = Infinity; pass < MOST_PASSES; pass++) {
-      const { means, sizes } = average(points, await search.among(aims), aims);
-      const before = error;
-      error = energy - means.reduce((total, x, i) => total + sizes[Math.floor(i / points.width)] * x * x, 0);
-      if (error < before) centres = Float32Array.from(means);
-      if (before - error <= SETTLED * error) break;
-      aims = aims.map((aim, i) => aim + OVERSHOOT * (means[i] - aim));
-    }
-    return byLastValue(centres, points.width);
+    const sampled = count > most;
+    const start = sampled ? await fitCodebook(sampleOf(points, most), k) : await firstCentres(points, search, k);
+    return byLastValue(await lloyd(points, search, start, sampled ? POLISHING_PASSES : MOST_PASSES), points.width);
   } finally {
     search.dispose();
   }
+}
+
+function sampleOf(points: Points, size: number): Points {
+  const { values, width } = points;
+  const [random, step] = [new Random(0), countOf(points) / size];
+  const sample = new Float32Array(size * width);
+  for (let row = 0; row < size; row++) {
+    const from = Math.floor((row + random.uniform()) * step) * width;
+    for (let c = 0; c < width; c++) sample[row * width + c] = values[from + c];
+  }
+  return { values: sample, width };
+}
+
+async function firstCentres(points: Points, search: NearestSearch, k: number): Promise<Float32Array> {
+  const drawn = await drawClusters(points, search, SURPLUS * k);
+  const distinct = drawn.sizes.filter(Boolean).length;
+  if (k <= distinct) return mergeClusters(drawn, k);
+  throw new InputError(
+    `k = ${k} is more than the ${distinct} different segments in the training days. Lower k, or check that the prices move.`,
+    'bad-setting',
+    ['k'],
+  );
+}
+
+async function lloyd(
+  points: Points,
+  search: NearestSearch,
+  centres: Float32Array,
+  passes: number,
+): Promise<Float32Array> {
+  let energy = 0;
+  for (let i = 0; i < points.values.length; i++) energy += points.values[i] * points.values[i];
+  for (let pass = 0, aims = centres, error = Infinity; pass < passes; pass++) {
+    const { means, sizes } = average(points, await search.among(aims), aims);
+    const before = error;
+    error = energy - means.reduce((total, x, i) => total + sizes[Math.floor(i / points.width)] * x * x, 0);
+    if (error < before) centres = Float32Array.from(means);
+    if (before - error <= SETTLED * error) break;
+    aims = aims.map((aim, i) => aim + OVERSHOOT * (means[i] - aim));
+  }
+  return centres;
 }
 
 /** Draws points in rounds, each with a chance in proportion to its squared distance from those drawn before. */

@@ -52,3 +52,24 @@ export class History {
     return Int32Array.from(cells);
   }
 }
+
+/** The last `count` days. The first of them holds each stock's latest price by then, so gaps are carried as before. */
+export function lastDays(market: Market, count: number): Market {
+  const { dates, symbols, bars, index } = market;
+  const first = dates.length - count;
+  if (first <= 0) return market;
+  const cut = <Grid extends Float64Array | Uint8Array>(grid: Grid) =>
+    grid.slice((first * grid.length) / dates.length) as Grid;
+  const closes = cut(market.closes);
+  for (let stock = 0; stock < symbols.length; stock++) {
+    for (let day = first - 1; day >= 0 && Number.isNaN(closes[stock]); day--)
+      closes[stock] = market.closes[day * symbols.length + stock];
+  }
+  return {
+    ...{ name: market.name, simulated: market.simulated, symbols, closes },
+    dates: dates.slice(first),
+    bars: bars && Object.fromEntries(Object.entries(bars).map(([field, values]) => [field, cut(values)])),
+    members: market.members && cut(market.members),
+    index: index && { ...index, closes: cut(index.closes), traded: index.traded && cut(index.traded) },
+  };
+}

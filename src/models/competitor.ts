@@ -1,6 +1,7 @@
 // What the competing networks have in common.
 import * as v from 'valibot';
 import { oneOf } from '../common/schemas.ts';
+import type { Recipe } from './contract.ts';
 import { craftCost, DEFAULT_CRAFT } from './craft/craft.model.ts';
 import type { Model } from './model.ts';
 import { setting, TRAINING_SETTINGS, type ValuesOf, type WarmUpSettings } from './settings.ts';
@@ -11,6 +12,9 @@ export const COMPETITOR_SETTINGS = {
 };
 export type CompetitorSettings = WarmUpSettings & ValuesOf<typeof COMPETITOR_SETTINGS>;
 
+/** MASTER's 8 days of features, each over 60 days of changes. */
+const LONGEST_LOOK_BACK = 70;
+
 /** `light` and `upstream` are its rough times for an epoch on Wasm, as multiples of the default CRAFT's. */
 export function competingNetwork(label: string, about: string, light = 1.2, upstream = light) {
   return {
@@ -20,6 +24,7 @@ export function competingNetwork(label: string, about: string, light = 1.2, upst
     settings: COMPETITOR_SETTINGS,
     seeded: true,
     threaded: true,
+    lookBack: () => LONGEST_LOOK_BACK,
     cost: ({ size }: CompetitorSettings, stocks: number) =>
       ({ light, upstream })[size] * craftCost(DEFAULT_CRAFT, stocks),
     departures: ({ size }: CompetitorSettings) => [
@@ -30,6 +35,6 @@ export function competingNetwork(label: string, about: string, light = 1.2, upst
 }
 
 /** At its upstream width a Transformer learns nothing at the fast recipe's full rate. */
-export function rateForSize({ size }: CompetitorSettings): number {
-  return size === 'upstream' ? 1 / 16 : 1;
+export function slowerIfUpstream(recipe: Recipe, { size }: CompetitorSettings): Recipe {
+  return size === 'upstream' ? { ...recipe, learningRate: recipe.learningRate / 16 } : recipe;
 }

@@ -12,8 +12,10 @@ export interface Learner<Own = unknown> {
   network(settings: Own): Network;
   /** How its authors train it. */
   paperRecipe(settings: Own): Recipe;
-  /** Multiplies the fast recipe's learning rate. 1 by default. */
-  fastRateFactor?(settings: Own): number;
+  /** Adjusts the fast recipe that all networks share. */
+  fastRecipe?(shared: Recipe, settings: Own): Recipe;
+  /** Improves on the random start values under the fast recipe, in place. They are given by parameter name. */
+  fastStart?(weights: Record<string, Float32Array>, study: Study<Own>): Promise<void>;
 }
 
 /** A row for each cell, made from that day and earlier ones. A sample's window is its stock's last L rows. */
@@ -58,6 +60,8 @@ export interface Mode {
   dropout: Dropout;
   /** Differs from batch to batch in training, and is 0 when predicting. */
   seed: number;
+  /** Only `movement` is wanted, so work for other outputs may be skipped. */
+  movementOnly?: boolean;
   /** Shows an inner tensor to whoever is inspecting a prediction. */
   watch?(name: string, tensor: tf.Tensor): void;
 }
@@ -74,8 +78,10 @@ export interface Output {
 export interface Recipe {
   /** The most that run. */
   epochs: number;
-  /** Whole days, or samples drawn from all days. */
-  batch: { days: number } | { samples: number };
+  /** Whole days, so many of the stocks of each day, or samples drawn from all days. */
+  batch: { days: number; stocks?: number } | { samples: number };
+  /** An epoch draws at most about this many samples, unless its batches are whole days. */
+  epochSamples?: number;
   dropout: number;
   learningRate: number;
   /** Multiplies the rate, given the epochs done so far, such as 2.5, and the most that run. Constant by default. */
@@ -84,6 +90,12 @@ export interface Recipe {
   clip?: { norm: number } | { entries: number };
   /** This multiple of the weights is added to the gradient. */
   decay?: number;
+  /** How slowly Adam's second moment forgets. 0.999 by default. */
+  beta2?: number;
+  /** Multiplies the rate of the parameters whose names match. */
+  rateFactors?: [RegExp, number][];
+  /** The dense layers that Muon trains in place of Adam, which must have the same shorter side, and its rate over Adam's. */
+  muon?: { layers: RegExp; rateFactor: number };
   /** Stop after this many epochs without a lower validation loss. */
   patience?: number;
 }

@@ -21,6 +21,8 @@ export interface Model {
   readsBars?(settings: WarmUpSettings): boolean;
   /** One of its predictions can be opened up, stage by stage. */
   inspectable?: boolean;
+  /** The days before a close that a prediction at it reads. Absent if it may read all of them. */
+  lookBack?(settings: WarmUpSettings): number;
   /** The floating-point operations of training on one stock-day, for estimates of time. Absent if it takes no time. */
   cost?(settings: WarmUpSettings, stocks: number): number;
   /** Sentences on how it differs from the model that the paper ran. */

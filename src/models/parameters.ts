@@ -68,3 +68,9 @@ export function arrangeWeights(tree: Parameters, tensors: tf.Tensor[]): unknown 
   };
   return fill(tree);
 }
+
+/** Views of a flat vector of weights, by parameter name. */
+export function weightsByName(tree: Parameters, flat: Float32Array): Record<string, Float32Array> {
+  let end = 0;
+  return Object.fromEntries(listParameters(tree).map(([name, { size }]) => [name, flat.subarray(end, (end += size))]));
+}

@@ -1,5 +1,7 @@
 import { joinCells } from '../common/arrays.ts';
 import * as tf from '../compute/tf.ts';
+import type { Mixer } from '../features/context.ts';
+import type { Embedder } from '../features/embeddings.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { Split } from '../market/split.ts';
@@ -24,6 +26,8 @@ export class Study<Own = unknown> {
   meanSquaredDistance: number | null = null;
   /** Hears of each stage as it begins. */
   onStage?: (name: string) => void;
+  /** Other threads, which stages may share their work with. */
+  helpers: (Embedder & Mixer)[] = [];
   private knownLabels?: Int8Array;
 
   constructor(

@@ -1,6 +1,7 @@
 // What the Compare section computes, in a worker.
 import { pairsOf, testPairs } from '../analysis/compare/pairs.ts';
-import { describePeriod, periodInMethod, periodKey } from '../analysis/compare/periods.ts';
+import { describePeriod, periodKey } from '../analysis/compare/periods.ts';
+import { periodInMethod } from '../experiment/method.ts';
 import { detailScenario, summarisePair, summariseScenario } from '../analysis/compare/summary.ts';
 import { compareRuns, scenarioKey, type ComparedRun, type Upload } from '../analysis/compare/table.ts';
 import { range } from '../common/arrays.ts';

@@ -4,7 +4,7 @@ import { InputError } from '../common/errors.ts';
 import * as tf from '../compute/tf.ts';
 import { modelOf, type ModelSpec } from '../models/catalogue.ts';
 import type { Learner, Network } from '../models/contract.ts';
-import { countWeights, startWeights } from '../models/parameters.ts';
+import { countWeights, startWeights, weightsByName } from '../models/parameters.ts';
 import { LEARNERS } from '../models/registry.ts';
 import type { Study } from '../models/study.ts';
 import type { Executor } from './executors/executor.ts';
@@ -21,6 +21,8 @@ const PREDICTED_AT_ONCE = 256;
 export interface Fitted {
   /** P(up) for each cell of these days, in order. */
   predict(days: Group[]): Promise<Float64Array>;
+  /** What `predict` gives for the validation days, if training has already worked it out. */
+  validation?: Float64Array;
   /** Only a network has these two. */
   weights?: Float32Array;
   training?: Trained;
@@ -46,6 +48,7 @@ export interface FitOptions extends Pick<Training, 'onProgress' | 'onCheckpoint'
 export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Promise<Fitted> {
   const { split, labels, settings } = study;
   if (modelOf(settings.model).fit) return fitWithoutTraining(study);
+  if (tf.getBackend() === 'wasm') study.helpers = options.helpers ?? [];
   const learner = options.learner ?? LEARNERS[settings.model];
   const network = learner.network(settings);
 
@@ -55,18 +58,34 @@ export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Pr
     .samples(split.train, split.validation)
     .filter((day) => labelled(day).length)
     .map((day) => (network.crossStock ? day : labelled(day)));
-  const recipe = recipeFor(learner, settings, { days: days.length, samples: sizeOf(days) });
-  const sampler = samplerFor(network, days, recipe.batch);
+  const recipe = recipeFor(learner, settings, sizeOf(days));
+  const sampler = samplerFor(network, recipe, days, study.history.stocks);
   const executor = await executorFor(study, learner, network, sampler.largest, options.helpers);
 
   const validation = grouped(network, study.samples(split.validation, split.test));
-  const start = options.resume ?? startWeights(network.parameters, settings.seed);
+  const start = options.resume ?? (await startFor(study, learner, network));
+  study.seconds.train = options.resume?.seconds ?? 0;
+  let ofValidation: Float64Array | undefined;
+  const onBest = (probabilities: Float64Array) => (ofValidation = probabilities);
   const end = await study
-    .timed('train', () => train({ ...options, executor, sampler, validation, recipe, seed: settings.seed, start }))
+    .timed('train', () =>
+      train({
+        ...options,
+        executor,
+        sampler,
+        validation,
+        parameters: network.parameters,
+        recipe,
+        seed: settings.seed,
+        start,
+        onBest,
+      }),
+    )
     .finally(() => executor.dispose());
   const { best: weights, stepsPerEpoch, losses, validationLosses } = end;
   return {
     predict: predictor(executor, network, weights),
+    validation: ofValidation,
     weights,
     training: {
       stepsPerEpoch,
@@ -97,6 +116,12 @@ async function fitWithoutTraining(study: Study<ModelSpec>): Promise<Fitted> {
   return { predict: async (days) => Float64Array.from(joinCells(days), probability) };
 }
 
+async function startFor(study: Study<ModelSpec>, learner: Learner, { parameters }: Network): Promise<Float32Array> {
+  const weights = startWeights(parameters, study.settings.seed);
+  if (study.settings.recipe === 'fast') await learner.fastStart?.(weightsByName(parameters, weights), study);
+  return weights;
+}
+
 function executorFor(study: Study<ModelSpec>, learner: Learner, network: Network, batch: number, helpers?: Helpers) {
   const { history, labels, settings: spec } = study;
   const makeData = async () => ({ history, labels, inputs: await learner.inputs(study), length: network.length });
@@ -106,7 +131,7 @@ function executorFor(study: Study<ModelSpec>, learner: Learner, network: Network
 function predictor(executor: Executor, network: Network, weights: Float32Array): Fitted['predict'] {
   return async (days) => {
     const flat = tf.tensor(weights);
-    const { probabilities } = await executor.evaluate(flat, grouped(network, days)).finally(() => {
+    const { probabilities } = await executor.evaluate(flat, grouped(network, days), false).finally(() => {
       flat.dispose();
       executor.dispose();
     });

@@ -55,11 +55,11 @@ export class Objective {
     });
   }
 
-  /** The movement logits, [S, 2], followed by the piece's share of the loss. */
-  evaluate(flat: tf.Tensor, piece: Piece, counts: Counts): tf.Tensor {
+  /** The movement logits, [S, 2], followed by the piece's share of the loss, or without `counts` by 0. */
+  evaluate(flat: tf.Tensor, piece: Piece, counts?: Counts): tf.Tensor {
     return tf.tidy(() => {
-      const output = this.forward(this.split(flat), piece, PREDICTING);
-      return flatten([output.movement, this.loss(output, piece, counts)]);
+      const output = this.forward(this.split(flat), piece, { ...PREDICTING, movementOnly: !counts });
+      return flatten([output.movement, counts ? this.loss(output, piece, counts) : tf.scalar(0)]);
     });
   }
 

@@ -1,36 +1,40 @@
 import type { Learner, Recipe } from '../models/contract.ts';
 import type { TrainingSettings } from '../models/settings.ts';
 
-/** How much there is to train on. */
-export interface Extent {
-  days: number;
-  samples: number;
-}
-
-const BATCH_DAYS = 4;
+/** A batch has many days and few stocks of each, since the stocks of one day share most of their move. */
+const BATCH = { leastDays: 4, mostDays: 16, stocks: 8 };
+/** Little data gets smaller batches, so as to take about this many steps. */
+const LEAST_STEPS = 150;
 /** The shares of training over which the rate rises from 0, and falls back to it. */
 const WARM_UP = 0.05;
 const COOL_DOWN = 0.5;
-/** Training reads about this many samples at most, unless one epoch has more. */
-const SAMPLE_BUDGET = 600_000;
-const MOST_EPOCHS = 20;
+/** Windows overlap, so this share of them already shows each day many times, and more would overfit. */
+const MOST_SHARE = 0.7;
+const MOST_SAMPLES = 60_000;
 
-/** The named recipe, with whatever the settings override. */
-export function recipeFor(model: Learner, settings: TrainingSettings, extent: Extent): Recipe {
+/** The named recipe, with whatever the settings override. `samples` counts those of the training days. */
+export function recipeFor(learner: Learner, settings: TrainingSettings, samples: number): Recipe {
+  const shared = fastRecipe(samples);
   const recipe =
-    settings.recipe === 'paper' ? model.paperRecipe(settings) : fastRecipe(extent, model.fastRateFactor?.(settings));
+    settings.recipe === 'paper' ? learner.paperRecipe(settings) : (learner.fastRecipe?.(shared, settings) ?? shared);
   const { epochs = recipe.epochs, learningRate = recipe.learningRate, dropout = recipe.dropout, batchDays } = settings;
-  return { ...recipe, epochs, learningRate, dropout, batch: batchDays ? { days: batchDays } : recipe.batch };
+  const stocks = 'days' in recipe.batch ? recipe.batch.stocks : undefined;
+  return { ...recipe, epochs, learningRate, dropout, batch: batchDays ? { days: batchDays, stocks } : recipe.batch };
 }
 
-/** The same budget of steps and samples for every model. The steps that help grow about as the root of the samples. */
-export function fastRecipe({ days, samples }: Extent, rateFactor = 1): Recipe {
-  const epochs = Math.min((3 * Math.sqrt(samples) * BATCH_DAYS) / days, SAMPLE_BUDGET / samples, MOST_EPOCHS);
+/** Every network gets the same budget. The samples that help grow about as the root of those that there are. */
+export function fastRecipe(samples: number): Recipe & { epochSamples: number } {
+  const epochSamples = Math.ceil(Math.min(140 * Math.sqrt(samples), MOST_SHARE * samples, MOST_SAMPLES));
+  const days = Math.max(
+    BATCH.leastDays,
+    Math.min(Math.round(epochSamples / LEAST_STEPS / BATCH.stocks), BATCH.mostDays),
+  );
   return {
-    epochs: Math.max(1, Math.round(epochs)),
-    batch: { days: BATCH_DAYS },
+    epochs: 1,
+    epochSamples,
+    batch: { days, stocks: BATCH.stocks },
     dropout: 0,
-    learningRate: 5e-3 * rateFactor,
+    learningRate: 5e-3 * Math.sqrt(days / BATCH.mostDays),
     schedule: (done, epochs) => Math.min(done / epochs / WARM_UP, 1, (1 - done / epochs) / COOL_DOWN),
     clip: { norm: 5 },
   };

@@ -2,8 +2,9 @@
 import { InputError } from '../common/errors.ts';
 import { deriveSeed } from '../common/random.ts';
 import type { Recipe } from '../models/contract.ts';
+import type { Parameters } from '../models/parameters.ts';
 import type { Executor } from './executors/executor.ts';
-import { Adam } from './optimisers/adam.ts';
+import { optimiserFor } from './optimisers/index.ts';
 import type { OptimiserState } from './optimisers/optimiser.ts';
 import { sizeOf, type Group } from './pieces.ts';
 import type { BatchSampler } from './samplers.ts';
@@ -35,6 +36,7 @@ export interface TrainingProgress extends Curves {
 }
 
 export interface Training {
+  parameters: Parameters;
   executor: Executor;
   sampler: BatchSampler;
   validation: Group[];
@@ -44,13 +46,15 @@ export interface Training {
   /** Training waits for these, so a slow answer pauses it. */
   onProgress?(progress: TrainingProgress): unknown;
   onCheckpoint?(checkpoint: Checkpoint): unknown;
+  /** Hears the validation probabilities of each epoch that is the best so far. */
+  onBest?(probabilities: Float64Array): void;
 }
 
 export async function train(training: Training): Promise<Checkpoint> {
   const { executor, sampler, recipe, seed, start } = training;
   const { epochs, dropout } = recipe;
   let state = start instanceof Float32Array ? firstCheckpoint(start, sampler.batches) : start;
-  const makeOptimiser = () => new Adam(state.optimiser, recipe);
+  const makeOptimiser = () => optimiserFor(training.parameters, recipe, state.optimiser);
   await executor.check?.(makeOptimiser, { ...recipe, batch: sampler.epoch(seed, 0)[0], seed });
   const optimiser = makeOptimiser();
 
@@ -74,13 +78,15 @@ export async function train(training: Training): Promise<Checkpoint> {
         since = now();
       }
 
-      const { loss } = await executor.evaluate(optimiser.weights, training.validation);
+      const { loss, probabilities } = await executor.evaluate(optimiser.weights, training.validation, true);
       const reached = await optimiser.state();
+      const isBest = loss < Math.min(...validationLosses);
+      if (isBest) training.onBest?.(probabilities);
       state = {
         ...{ stepsPerEpoch, losses, seconds, samples },
         validationLosses: checked([...validationLosses, loss], recipe),
         optimiser: reached,
-        best: loss < Math.min(...validationLosses) ? reached.weights : state.best,
+        best: isBest ? reached.weights : state.best,
       };
       await training.onCheckpoint?.(state);
     }

@@ -92,7 +92,7 @@ onEveryBackend('a run', (backend) => {
     [{ d: 10, heads: 4 }, /d = 10 is not divisible by 4 heads. Set d to 12/],
     [{ testFrom: '2023-08-01' }, /Too few days for this split.*Testing on 2024-02-01:2024-03-29.*would fit/],
     [{ testFrom: '2030-01-01', testTo: '2030-02-01' }, /no trading day in the test period/],
-    [{ testFrom: '2024-02-30' }, /testFrom must be a date/],
+    [{ testFrom: '2024-02-30' }, /start of the test must be a date/],
     [{ k: 2.5 }, /k must be a whole number from 2 to 1000, but is 2.5/],
     [{ depth: 3 }, /depth is not a setting/],
   ])('refuses %j', async (settings, message) => {

@@ -75,11 +75,7 @@ test.each([
 });
 
 function ratesOf(model, settings, epochs) {
-  const recipe = recipeFor(
-    LEARNERS[model],
-    { recipe: 'paper', size: 'light', ...settings },
-    { days: 1000, samples: 60_000 },
-  );
+  const recipe = recipeFor(LEARNERS[model], { recipe: 'paper', size: 'light', ...settings }, 60_000);
   return epochs.map((done) => recipe.learningRate * recipe.schedule(done, recipe.epochs));
 }
 
@@ -95,13 +91,13 @@ test('MATCC warms up for 11 epochs, and then cools in cycles of 15', () =>
 
 test('the fast recipe slows a Transformer of upstream size, and leaves the LSTM alone', () => {
   const share = (model) =>
-    ratesOf(model, { recipe: 'fast', size: 'upstream' }, [1]) / ratesOf(model, { recipe: 'fast' }, [1]);
+    ratesOf(model, { recipe: 'fast', size: 'upstream' }, [0.5]) / ratesOf(model, { recipe: 'fast' }, [0.5]);
   expect(['lstm', 'patchtst', 'master'].map(share)).toEqual([1, 1 / 16, 1 / 16]);
 });
 
 test('a batch that cannot be cut is kept small enough for memory, and no sample is lost', () => {
   const days = Array.from({ length: 8 }, (_, day) => new Int32Array(500).map((_, stock) => 500 * day + stock));
-  const batches = samplerFor(LEARNERS.informer.network({ size: 'upstream' }), days, { days: 4 })
+  const batches = samplerFor(LEARNERS.informer.network({ size: 'upstream' }), { batch: { days: 4 } }, days, 500)
     .epoch(0, 0)
     .map((groups) => groups.flatMap((group) => [...group]));
   expect(Math.max(...batches.map((batch) => batch.length))).toBe(443);

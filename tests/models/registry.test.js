@@ -1,6 +1,7 @@
 // What every model promises of a run.
 import { beforeAll, describe, expect, test } from 'vitest';
 import * as tf from '../../src/compute/tf.ts';
+import { predictNextDay } from '../../src/experiment/next.ts';
 import { openStudy, runExperiment } from '../../src/experiment/run.ts';
 import { modelOf, MODEL_NAMES } from '../../src/models/catalogue.ts';
 import { LEARNERS } from '../../src/models/registry.ts';
@@ -43,6 +44,13 @@ describe.each(MODEL_NAMES)('%s', (model) => {
 
     const ended = await run(cutMarket(tinyMarket(), { to: DAY }), { model });
     expect(predictionsOf(ended)).toEqual(predictionsOf(whole, { to: DAY }));
+  });
+
+  test('predicts the next day as its run did, from only the days that it needs', async () => {
+    const { stocks } = await predictNextDay(cutMarket(tinyMarket(), { to: '2024-03-19' }), whole, 'wasm');
+    const made = predictionsOf(whole);
+    expect(stocks).toHaveLength(3);
+    for (const { symbol, probability } of stocks) expect(probability).toBeCloseTo(made[`2024-03-20 ${symbol}`], 6);
   });
 
   if (!LEARNED.includes(model)) return;

@@ -8,7 +8,7 @@ import { DEFAULT_SETTINGS, essential, type Settings } from '../../experiment/set
 import { REGIMES, type Regime } from '../../market/split.ts';
 import { modelOf, readsSetting, type ModelName } from '../../models/catalogue.ts';
 import { describeVariant } from '../compare/names.ts';
-import { periodInMethod } from '../compare/periods.ts';
+import { periodInMethod } from '../../experiment/method.ts';
 import { compareRuns, type ComparedRun, type Scenario } from '../compare/table.ts';
 import type { Neighbourhood } from '../neighbours/nearest.ts';
 import { PAPER_K, PAPER_MARKETS, PAPER_SEEDS, PERIODS, type MarketKey, type PaperScenario } from './paper.ts';

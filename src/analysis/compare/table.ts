@@ -3,7 +3,7 @@ import { whole } from '../../common/format.ts';
 import { paperTrading, type Trading } from '../../evaluation/backtest.ts';
 import { callsOf, cutForecast, type Forecast } from '../../evaluation/forecast.ts';
 import { identitiesOf } from '../../experiment/key.ts';
-import { earlierMethodNote, methodMarks } from '../../experiment/method.ts';
+import { cleaningOf, earlierMethodNote, methodMarks } from '../../experiment/method.ts';
 import type { PricesId, Run } from '../../experiment/record.ts';
 import type { Period } from '../../market/split.ts';
 import { modelOf, MODEL_NAMES } from '../../models/catalogue.ts';
@@ -103,11 +103,6 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
 }
 
 type Dates = Pick<Period, 'testFrom' | 'testTo'>;
-
-/** Empty if cleaning changed nothing up to this date. */
-function cleaningOf({ cleaned }: PricesId, date: string): string {
-  return cleaned && cleaned.from <= date ? cleaned.hash : '';
-}
 
 function modelRows(runs: ComparedRun[], trading: Trading, current: PricesId): Row[] {
   const rows = [...groupBy(runs, (run) => identitiesOf(run).anySeed).values()].map((members) => {

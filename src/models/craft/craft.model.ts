@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { numberFrom, wholeNumber } from '../../common/schemas.ts';
 import type { Model } from '../model.ts';
-import { setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, type ValuesOf } from '../settings.ts';
+import { setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, warmUpDays, type ValuesOf } from '../settings.ts';
 
 /** The defaults are the released code's. */
 const SETTINGS = {
@@ -36,6 +36,7 @@ const variant = (label: string, about: string, role: Model['role'] = 'ablation')
     seeded: true,
     threaded: true,
     inspectable: true,
+    lookBack: warmUpDays,
     cost: craftCost,
     departures: () => ["Where not set here, CRAFT has the released code's defaults; the paper searched over them."],
   }) satisfies Model;

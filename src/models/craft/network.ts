@@ -28,24 +28,29 @@ export function craftNetwork(settings: CraftSettings, variant: Variant) {
     crossStock: true,
     movementWeight: variant.tokens ? lambda : 1,
 
-    forward({ project, time, nextToken, stocks, movement }, { windows, days }, { dropout, watch }) {
+    forward({ project, time, nextToken, stocks, movement }, { windows, days }, { dropout, movementOnly, watch }) {
       let h = linear(windows, project); // [S·L, d]
       time.forEach((layer, index) => {
         // The first layer reads the narrow inputs directly, which is the same function for less work.
         const qkv = index === 0 ? linear(windows, compose(project, layer.qkv)) : linear(h, layer.qkv);
         watch?.(`time.${index}`, qkv);
-        const mixed = attention(qkv, { heads, length, causal: true, mask: dropout() });
+        let mixed = attention(qkv, { heads, length, causal: true, mask: dropout() });
+        // From the last attention on, only the token head reads the earlier days.
+        if (movementOnly && index === layers - 1) [h, mixed] = [lastSteps(h, length), lastSteps(mixed, length)];
         h = addNorm(h, linear(mixed, layer.out), layer.norm, dropout());
         h = addNorm(h, feedForward(h, layer.expand, layer.contract, dropout()), layer.finalNorm, dropout());
       });
 
-      let latest = lastSteps(h, length); // [S, d]
+      let latest = movementOnly ? h : lastSteps(h, length); // [S, d]
       if (stocks) {
         const qkv = linear(latest, stocks.qkv);
         watch?.('stocks', qkv);
         latest = addNorm(latest, linear(attention(qkv, { heads, ...days, mask: dropout() }), stocks.out), stocks.norm);
       }
-      return { movement: linear(latest, movement), tokens: nextToken && linear(h, nextToken) };
+      return {
+        movement: linear(latest, movement),
+        tokens: nextToken && !movementOnly ? linear(h, nextToken) : undefined,
+      };
     },
   };
   return network;

@@ -3,11 +3,15 @@ import { fitCodebook } from '../../features/codebook.ts';
 import { globalContext } from '../../features/context.ts';
 import { embed, type Embeddings } from '../../features/embeddings.ts';
 import { segmentCells, segmentsAt, type Points } from '../../features/segments.ts';
-import { columnMoments, standardise } from '../../features/standardise.ts';
+import { standardise } from '../../features/standardise.ts';
 import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
+import { fitWhitening, whiten } from '../../features/whiten.ts';
 import type { Inputs } from '../contract.ts';
 import type { Study } from '../study.ts';
 import type { CraftSettings } from './craft.model.ts';
+
+/** The fast recipe fits its codebook on at most this many segments, which overlap so much that more add little. */
+const FAST_SEGMENTS = 300_000;
 
 /** The parts that an ablation leaves out. */
 export interface Variant {
@@ -19,9 +23,11 @@ export interface Variant {
 export async function tokensOf(study: Study<CraftSettings>): Promise<Tokens> {
   const { history, settings, split } = study;
   const { k, w } = settings;
-  const fit = () => fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w), k);
+  const most = settings.recipe === 'fast' ? FAST_SEGMENTS : Infinity;
+  const fit = () =>
+    fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w), k, most);
   const centroids = await study.learn('centroids', () =>
-    study.stage('codebook', [k, w, split.first, split.validation], fit),
+    study.stage('codebook', [k, w, most, split.first, split.validation], fit),
   );
   const tokens = await study.stage('tokens', [centroids, w, split.first, split.validation], () =>
     tokenise(history, centroids, w, split),
@@ -32,7 +38,9 @@ export async function tokensOf(study: Study<CraftSettings>): Promise<Tokens> {
 
 export function embeddingsOf(study: Study<CraftSettings>): Promise<Embeddings> {
   const { window: span, rank } = study.settings;
-  return study.stage('embeddings', [span, rank], () => embed(study.history, study.settings));
+  return study.stage('embeddings', [span, rank], () =>
+    embed(study.history, study.settings, 0, study.history.days, study.helpers),
+  );
 }
 
 /** The rows [z ‖ g], each value less 1. */
@@ -47,7 +55,7 @@ export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Pro
 
   const embeddings = await embeddingsOf(study);
   const inputs = [variant.tokens && study.learned.centroids, settings.w, settings.window, settings.rank, settings.tau];
-  const g = await study.stage('context', inputs, () => globalContext(embeddings, z, settings.tau));
+  const g = await study.stage('context', inputs, () => globalContext(embeddings, z, settings.tau, study.helpers));
   const values = new Float32Array(2 * g.length);
   for (let from = 0; from < g.length; from += width) {
     for (let c = 0; c < width; c++) {
@@ -60,8 +68,10 @@ export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Pro
 
 export async function craftInputs(study: Study<CraftSettings>, variant: Variant): Promise<Inputs> {
   const perStock = await rowsOf(study, variant);
-  if (study.settings.recipe === 'fast') {
-    standardise(perStock, await study.learn('moments', () => columnMoments(perStock, study.trainingCells())));
+  if (study.learned.moments) {
+    standardise(perStock, study.learned.moments as Float64Array); // a stored run of the first fast recipe
+  } else if (study.settings.recipe === 'fast') {
+    await whiten(perStock, await study.learn('whitening', () => fitWhitening(perStock, study.trainingCells())));
   } else {
     for (let i = 0; i < perStock.values.length; i++) perStock.values[i] += 1;
   }

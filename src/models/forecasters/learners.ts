@@ -1,5 +1,5 @@
 import type { Learner, Network } from '../contract.ts';
-import { rateForSize, type CompetitorSettings } from '../competitor.ts';
+import { slowerIfUpstream, type CompetitorSettings } from '../competitor.ts';
 import { autoformer } from './autoformer.ts';
 import { fedformer } from './fedformer.ts';
 import { informer } from './informer.ts';
@@ -11,7 +11,7 @@ const learner = (network: (size: Size) => Network, inputs: Learner['inputs']): L
   inputs,
   network: ({ size }) => network(SIZES[size]),
   paperRecipe: forecasterRecipe,
-  fastRateFactor: rateForSize,
+  fastRecipe: slowerIfUpstream,
 });
 
 export const learners = {

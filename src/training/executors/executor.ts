@@ -29,7 +29,8 @@ export interface Executor {
   step(optimiser: Optimiser, step: Step): Promise<void>;
   /** The losses of the steps since the last call. It waits for the device to finish them. */
   takeLosses(): Promise<number[]>;
-  evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation>;
+  /** It is quicker without the loss, which is then 0. */
+  evaluate(weights: tf.Tensor, groups: Group[], withLoss: boolean): Promise<Evaluation>;
   /** Frees what it holds on the device. It can still be used, and then takes up that memory again. */
   dispose(): void;
 }

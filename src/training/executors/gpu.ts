@@ -73,8 +73,8 @@ export class GpuExecutor implements Executor {
     return this.losses.splice(0);
   }
 
-  async evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation> {
-    const counts = countTargets(this.data, groups);
+  async evaluate(weights: tf.Tensor, groups: Group[], withLoss: boolean): Promise<Evaluation> {
+    const counts = withLoss ? countTargets(this.data, groups) : undefined;
     const pieces = cut(groups, PREDICTED_FLOATS / this.objective.network.widest);
     const outputs: Float32Array[] = [];
     for (const part of pieces) {

@@ -66,8 +66,8 @@ export class WasmExecutor implements Executor {
     return this.losses.splice(0);
   }
 
-  async evaluate(weights: tf.Tensor, groups: Group[]): Promise<Evaluation> {
-    const counts = countTargets(this.data, groups);
+  async evaluate(weights: tf.Tensor, groups: Group[], withLoss: boolean): Promise<Evaluation> {
+    const counts = withLoss ? countTargets(this.data, groups) : undefined;
     const pieces = this.cut(groups);
     const piece = (part: Group[]) => gather(this.data, part, 0);
     const outputs: Float32Array[] = [];

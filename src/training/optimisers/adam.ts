@@ -2,8 +2,7 @@ import { kernels } from '../../compute/kernels.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Optimiser, OptimiserState } from './optimiser.ts';
 
-const BETA1 = 0.9;
-const BETA2 = 0.999;
+export const BETA1 = 0.9;
 const EPSILON = 1e-8;
 const UNLIMITED = 1e30;
 
@@ -12,12 +11,17 @@ export interface AdamOptions {
   clip?: { norm?: number; entries?: number };
   /** This multiple of the weights is added to the clipped gradient. */
   decay?: number;
+  /** How slowly the second moment forgets. 0.999 by default. */
+  beta2?: number;
+  /** Multiplies the learning rate, weight by weight. */
+  rates?: Float32Array;
 }
 
 export class Adam implements Optimiser {
   readonly weights: tf.Tensor;
-  private readonly first: tf.Tensor;
+  protected readonly first: tf.Tensor;
   private readonly second: tf.Tensor;
+  private readonly rates?: tf.Tensor;
   private steps: number;
 
   constructor(
@@ -27,21 +31,30 @@ export class Adam implements Optimiser {
     [this.weights, this.first, this.second] = [weights, first, second].map((values) =>
       tf.tensor(values?.slice() ?? new Float32Array(weights.length)),
     );
+    this.rates = options.rates && tf.tensor(options.rates);
     this.steps = steps;
   }
 
   step(gradient: tf.Tensor, learningRate: number): void {
+    const { beta2 = 0.999 } = this.options;
     this.steps++;
-    const root = Math.sqrt(1 - BETA2 ** this.steps);
-    kernels().adam(gradient, this.weights, this.first, this.second, {
-      maxNorm: this.options.clip?.norm ?? UNLIMITED,
-      maxEntry: this.options.clip?.entries ?? UNLIMITED,
-      decay: this.options.decay ?? 0,
-      beta1: BETA1,
-      beta2: BETA2,
-      rate: (learningRate * root) / (1 - BETA1 ** this.steps),
-      epsilon: EPSILON * root,
-    });
+    const root = Math.sqrt(1 - beta2 ** this.steps);
+    kernels().adam(
+      gradient,
+      this.weights,
+      this.first,
+      this.second,
+      {
+        maxNorm: this.options.clip?.norm ?? UNLIMITED,
+        maxEntry: this.options.clip?.entries ?? UNLIMITED,
+        decay: this.options.decay ?? 0,
+        beta1: BETA1,
+        beta2,
+        rate: (learningRate * root) / (1 - BETA1 ** this.steps),
+        epsilon: EPSILON * root,
+      },
+      this.rates,
+    );
   }
 
   async state(): Promise<OptimiserState> {
@@ -50,6 +63,6 @@ export class Adam implements Optimiser {
   }
 
   dispose(): void {
-    tf.dispose([this.weights, this.first, this.second]);
+    tf.dispose([this.weights, this.first, this.second, this.rates]);
   }
 }
