@@ -1,24 +1,44 @@
-// Checks of what a caller passes to the API. The `neighbours` command takes the same query.
+// Checks of what a caller passes to the API. The `neighbours` and `shifts` commands take the same queries.
 import * as v from 'valibot';
+import { METHOD_NAMES, TOP, type MethodName } from '../analysis/neighbours/names.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import { DateSchema, parseOrExplain, parseSettings } from '../experiment/settings.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 
-export interface NeighbourQuery {
+export interface ShiftQuery {
+  /** Two dates, as YYYY-MM-DD. A holiday stands for the trading day before it. */
+  dates: string[];
+  /** 'paper' by default. Only it reads `window` and `rank`. */
+  method?: MethodName;
+  window?: number;
+}
+
+export interface NeighbourQuery extends Omit<ShiftQuery, 'dates'> {
   symbol: string;
   /** YYYY-MM-DD. A holiday stands for the trading day before it. */
   date: string;
   /** 5 by default. */
   top?: number;
-  window?: number;
   rank?: number;
   backend?: BackendChoice;
 }
 
 const symbol = v.string('must be text');
 
-const QuerySchema = v.object({ symbol, date: DateSchema, top: v.optional(wholeNumber(1, 100_000), 5) }, 'is needed');
+const method = v.optional(oneOf(METHOD_NAMES));
+const top = v.optional(wholeNumber(1, 100_000), TOP);
+const TWO_DATES = 'must be two dates, such as 2021-12-31,2024-12-31';
+const isDate = (text: unknown) => v.is(DateSchema, text);
+
+const QuerySchema = v.object({ symbol, date: DateSchema, top, method }, 'is needed');
+const ShiftSchema = v.object(
+  {
+    dates: v.custom<string[]>((dates) => Array.isArray(dates) && dates.length === 2 && dates.every(isDate), TWO_DATES),
+    method,
+  },
+  'is needed',
+);
 
 export const PredictionsSchema = v.array(
   v.object({ date: DateSchema, symbol, probability: numberFrom(0, 1) }, 'is needed'),
@@ -27,6 +47,11 @@ export const PredictionsSchema = v.array(
 export const DatedSchema = v.object({ dated: v.optional(oneOf(Object.keys(DATINGS) as Dated[])) });
 
 export function readQuery(query: NeighbourQuery) {
-  const { date, top } = parseOrExplain(QuerySchema, query);
-  return { date, top, settings: parseSettings({ window: query.window, rank: query.rank, w: 2 }) };
+  const { date, top, method } = parseOrExplain(QuerySchema, query);
+  return { date, settings: { ...parseSettings({ window: query.window, rank: query.rank, w: 2 }), method, top } };
+}
+
+export function readShiftQuery(query: ShiftQuery) {
+  const { dates, method } = parseOrExplain(ShiftSchema, query);
+  return { dates, settings: { ...parseSettings({ window: query.window, rank: 1, w: 2 }), method } };
 }

@@ -5,6 +5,7 @@ import type { Dated } from '../evaluation/dating.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
+import { findShifts, type Shifts } from '../analysis/neighbours/shifts.ts';
 import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import { forecastFromRows } from '../experiment/score.ts';
@@ -14,7 +15,14 @@ import type { PredictionRow } from '../market/read/index.ts';
 import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
 import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
-import { DatedSchema, PredictionsSchema, readQuery, type NeighbourQuery } from './api-input.ts';
+import {
+  DatedSchema,
+  PredictionsSchema,
+  readQuery,
+  readShiftQuery,
+  type NeighbourQuery,
+  type ShiftQuery,
+} from './api-input.ts';
 import { loadMarket as loadFiles, type ReadFlags } from './files.ts';
 import { tradingFrom } from './options.ts';
 import { threadsFrom } from './thread-count.ts';
@@ -25,7 +33,7 @@ export { REGIMES } from '../market/split.ts';
 export { MODEL_NAMES } from '../models/catalogue.ts';
 export { saveBundle } from './bundles.ts';
 export type { Market, Metrics, Neighbourhood, NeighbourQuery, PredictionRow, Progress, Run, Settings, Trading };
-export type { ReadFlags as ReadOptions };
+export type { ReadFlags as ReadOptions, ShiftQuery, Shifts };
 
 export interface RunOptions {
   /** 'auto' by default, which takes a real GPU if a short timing shows it to be faster than Wasm. */
@@ -84,7 +92,13 @@ export function score(
 
 /** The stocks nearest to one, by Euclidean distance between a day's embeddings. */
 export async function neighbours(market: Market, query: NeighbourQuery): Promise<Neighbourhood> {
-  const { date, top, settings } = readQuery(query);
+  const { date, settings } = readQuery(query);
   const found = await inTurn(() => findNeighbours(market, query.symbol, date, settings, query.backend));
-  return { ...found, neighbours: found.neighbours.slice(0, top) };
+  return { ...found, neighbours: found.neighbours.slice(0, settings.top) };
+}
+
+/** Every stock by how much its correlations changed between two dates, with a test of each change. */
+export async function shifts(market: Market, query: ShiftQuery): Promise<Shifts> {
+  const { dates, settings } = readShiftQuery(query);
+  return inTurn(() => findShifts(market, dates, settings));
 }

@@ -97,6 +97,13 @@ describe('run', () => {
   });
 });
 
+test('shifts ranks every stock, the largest first', async () => {
+  const { stocks } = await cliJson('shifts', prices, '--dates', '2023-09-01,2024-03-01', '--method', 'steady');
+  const number = expect.any(Number);
+  expect(stocks[0]).toEqual({ symbol: expect.any(String), size: number, noise: number, p: number, q: number });
+  expect(stocks).toEqual(stocks.toSorted((a, b) => b.size - a.size));
+});
+
 test('neighbours lists the nearest first', async () => {
   const { neighbours } = await cliJson(
     'neighbours',
@@ -110,7 +117,9 @@ test('neighbours lists the nearest first', async () => {
     '--top',
     '3',
   );
-  expect(neighbours).toEqual(Array(3).fill({ symbol: expect.any(String), distance: expect.any(Number) }));
+  expect(neighbours).toEqual(
+    Array(3).fill({ symbol: expect.any(String), distance: expect.any(Number), share: expect.any(Number) }),
+  );
   expect(neighbours).toEqual(neighbours.toSorted((a, b) => a.distance - b.distance));
   expect(neighbours.map(({ symbol }) => symbol)).not.toContain('BNK2');
 });
@@ -153,6 +162,7 @@ describe('bad input exits with 2 and names the cause', () => {
     [/file of their own/, ['run', prices, ...quick(), '--bundle', stray, '--checkpoint', stray]],
     [/is not a checkpoint/, ['run', prices, ...quick(), '--checkpoint', stray]],
     [/No prediction matches/, ['score', prices, '--predictions', stray]],
+    [/--dates must be two dates/, ['shifts', prices, '--dates', '2024-02-01']],
     [/Did you mean "BNK2"/, ['neighbours', prices, '--symbol', 'bnk2', '--date', '2024-02-01']],
   ])('%s', (cause, args) => expectRefusal(args, cause));
 });

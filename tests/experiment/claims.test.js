@@ -75,15 +75,28 @@ test.each([
 });
 
 test('neighbours and token use are judged from facts about real prices', () => {
-  const around = (symbol, names) =>
-    ['2021-12-31', '2024-12-31'].map((date) => ({ symbol, date, neighbours: names.map((symbol) => ({ symbol })) }));
-  const neighbours = [...around('BAC', ['WFC', 'C', 'JPM']), ...around('TSLA', ['AAPL', 'AVGO', 'NVDA'])];
+  const around = (symbol, shares) =>
+    ['2021-12-31', '2024-12-31'].map((date) => ({
+      symbol,
+      date,
+      neighbours: Object.entries(shares).map(([symbol, share]) => ({ symbol, share })),
+    }));
+  const neighbours = [
+    ...around('BAC', { WFC: 0.9, C: 0.3, JPM: 0.6 }),
+    ...around('TSLA', { AAPL: 1, AVGO: 1, NVDA: 1 }),
+  ];
   const verdicts = (facts) => {
     const judged = judge({ markets: { USA: facts, CHN: facts } });
     return ['bac-neighbours', 'tsla-neighbours', 'token-use'].map((id) => judged[id].verdict);
   };
   const facts = { source: 'zenodo', neighbours, tokenUse: [1, 1, 9, 1] };
   expect(verdicts(facts)).toEqual(['holds', 'does not hold', 'holds']);
+  const others = { A: 1, B: 1, C: 1, D: 0.5 };
+  const byLuck = [
+    ...around('BAC', { WFC: 0.9, JPM: 0.4 }),
+    ...around('TSLA', { ...others, AAPL: 0.6, AVGO: 0.1, NVDA: 0.1, MSFT: 0.1 }),
+  ];
+  expect(verdicts({ ...facts, neighbours: byLuck })).toEqual(['inconclusive', 'inconclusive', 'holds']);
   expect(verdicts({ ...facts, source: 'simulated' })).toEqual(['not run', 'not run', 'not run']);
   expect(verdicts({ ...facts, symbols: ['BAC'], tokenUse: [1, 1, 1] })).toEqual([
     'inconclusive',

@@ -1,6 +1,8 @@
 // Checks on what comes before the test period's results: the choice of k, the tokens and the neighbours.
 import { mean, sum } from '../../common/arrays.ts';
 import { percent } from '../../common/format.ts';
+import { LEVEL } from '../../evaluation/significance.ts';
+import { TOP } from '../neighbours/names.ts';
 import { REGIMES, type Regime } from '../../market/split.ts';
 import { all, clearly, estimateOf, notRun, showSpread, whether, type Check } from './checks.ts';
 import type { ClaimContext } from './context.ts';
@@ -57,7 +59,7 @@ export function fewTokensDominate(context: ClaimContext): Check {
   };
 }
 
-/** The named stocks are among a stock's five nearest on a date. */
+/** The named stocks are among a stock's five nearest on a date, and not by the luck of the window's days. */
 export function hasNeighbours(context: ClaimContext, symbol: string, date: string, named: string[]): Check {
   const label = `${symbol} on ${date}`;
   context.differences.add(`The dates are our assumption: ${NEIGHBOUR_DATES.join(' and ')}.`);
@@ -67,12 +69,17 @@ export function hasNeighbours(context: ClaimContext, symbol: string, date: strin
     return { label, verdict: 'inconclusive', ours: `the market lacks ${absent.join(', ')}`, spread: '' };
 
   const isNear = (other: string) => other <= date && Date.parse(date) - Date.parse(other) < 7 * 86_400_000;
-  const nearest = neighbours.find((each) => each.symbol === symbol && isNear(each.date))?.neighbours.slice(0, 5);
-  if (!nearest) {
+  const ranked = neighbours.find((each) => each.symbol === symbol && isNear(each.date))?.neighbours;
+  if (!ranked) {
     context.missingFacts.push({ market: 'USA', fact: 'neighbours', symbol, date });
     return notRun(label);
   }
-  const found = nearest.map((neighbour) => neighbour.symbol);
-  const verdict = whether(named.every((each) => found.includes(each)));
-  return { label, verdict, ours: found.join(', '), spread: 'deterministic' };
+  const found = ranked.slice(0, TOP).map((neighbour) => neighbour.symbol);
+  const shares = named.map((name) => ranked.find((neighbour) => neighbour.symbol === name)?.share ?? 0);
+  const verdicts = named.map((name, index) => {
+    const listed = found.includes(name);
+    return (listed ? shares[index] > 0.5 : shares[index] < LEVEL) ? whether(listed) : 'inconclusive';
+  });
+  const spread = named.map((name, index) => `${name} ${percent(shares[index], 0)}`).join(', ');
+  return { label, verdict: all(verdicts), ours: found.join(', '), spread: `share of resamples: ${spread}` };
 }

@@ -42,6 +42,9 @@ const EVERYWHERE = [...during('covid'), ...during('ai-rally'), ...RECENT];
 const GAINS = { acc: 0.041, mcc: 0.078, asr: 1, rmdd: 0.07 };
 const FOUR_FIGURES = ['acc', 'mcc', 'asr', 'rmdd'] as const;
 const [EARLY, LATE] = NEIGHBOUR_DATES;
+const NEIGHBOUR_RULE =
+  "At both times, both named stocks are among the five nearest, and stay there in over half of the resamples of the window's " +
+  'days. It fails if one is not among them, and gets there in under 5% of the resamples.';
 
 function best(context: ClaimContext, scenarios: PaperScenario[], figure: Figure, needed?: number): Part {
   return {
@@ -222,7 +225,7 @@ export const CLAIMS: Claim[] = [
     id: 'tsla-neighbours',
     title: "TSLA's five neighbours",
     paper: '2021: Big Tech such as AAPL and AVGO; late 2024: NVDA, MSFT',
-    rule: 'Both named stocks are among the five nearest, at both times.',
+    rule: NEIGHBOUR_RULE,
     parts: (context) =>
       each(
         hasNeighbours(context, 'TSLA', EARLY, ['AAPL', 'AVGO']),
@@ -233,7 +236,7 @@ export const CLAIMS: Claim[] = [
     id: 'bac-neighbours',
     title: "BAC's five neighbours",
     paper: 'JPM and WFC at both times',
-    rule: 'Both named stocks are among the five nearest, at both times.',
+    rule: NEIGHBOUR_RULE,
     parts: (context) => each(...NEIGHBOUR_DATES.map((date) => hasNeighbours(context, 'BAC', date, ['JPM', 'WFC']))),
   },
   {
