@@ -40,9 +40,13 @@ const ShiftSchema = v.object(
   'is needed',
 );
 
-export const PredictionsSchema = v.array(
-  v.object({ date: DateSchema, symbol, probability: numberFrom(0, 1) }, 'is needed'),
-);
+const score = v.pipe(v.number('must be a number'), v.finite('must be finite'));
+
+/** The first row decides whether all are probabilities or scores. */
+export const predictionsSchema = ([first]: unknown[]) =>
+  'score' in Object(first) && !('probability' in Object(first))
+    ? v.array(v.object({ date: DateSchema, symbol, score }, 'is needed'))
+    : v.array(v.object({ date: DateSchema, symbol, probability: numberFrom(0, 1) }, 'is needed'));
 
 export const DatedSchema = v.object({ dated: v.optional(oneOf(Object.keys(DATINGS) as Dated[])) });
 

@@ -6,6 +6,7 @@ import { predictionRows } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
 import { findShifts, type Shifts } from '../analysis/neighbours/shifts.ts';
+import { scoreProbabilities, SCORES_NOTE, type Scores } from '../evaluation/scores.ts';
 import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import { forecastFromRows } from '../experiment/score.ts';
@@ -17,7 +18,7 @@ import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import {
   DatedSchema,
-  PredictionsSchema,
+  predictionsSchema,
   readQuery,
   readShiftQuery,
   type NeighbourQuery,
@@ -70,24 +71,27 @@ export async function run(market: Market, settings: Partial<Settings> = {}, opti
 }
 
 /** P(up) for each date and stock of the test period, made at the close before. */
-export function predictions({ test }: Run): PredictionRow[] {
+export function predictions({ test }: Run): { date: string; symbol: string; probability: number }[] {
   return [...predictionRows(test)].map(([date, symbol, probability]) => ({ date, symbol, probability }));
 }
 
 /**
  * Scores and backtests a run, or anyone's predictions. The rule is the paper's, except as `options` says. Give
- * `dated: 'signal'` for rows that carry the day on which they were made.
+ * `dated: 'signal'` for rows that carry the day on which they were made. Rows with a `score` in place of a
+ * `probability` are traded by rank, and their `acc`, `mcc` and `brier` are null.
  */
 export function score(
   market: Market,
   made: Run | PredictionRow[],
   options: Partial<Trading> & { dated?: Dated } = {},
-): Metrics & { notes: string[] } {
+): Metrics & Omit<Scores, 'dailyRankIc'> & { notes: string[] } {
   const { dated } = parseOrExplain(DatedSchema, options);
   const { forecast, notes } = Array.isArray(made)
-    ? forecastFromRows(market, parseOrExplain(PredictionsSchema, made), warmUpDays(DEFAULT_SETTINGS), dated)
+    ? forecastFromRows(market, parseOrExplain(predictionsSchema(made), made), warmUpDays(DEFAULT_SETTINGS), dated)
     : { forecast: made.test, notes: made.notes };
-  return { ...measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market)), notes };
+  const metrics = measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market));
+  const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
+  return { ...metrics, brier, auc, meanRankIc, notes: forecast.ranksOnly ? [SCORES_NOTE, ...notes] : notes };
 }
 
 /** The stocks nearest to one, by Euclidean distance between a day's embeddings. */

@@ -32,6 +32,11 @@ export function paperTrading({ name }: { name: string }): Trading {
   return { ...PAPER_TRADING, longOnly: isLongOnlyMarket(name) };
 }
 
+/** Scores cannot be traded by a rule that needs probabilities, so the rank rule takes its place. */
+export function tradingFor({ ranksOnly }: Pick<Forecast, 'ranksOnly'>, trading: Trading): Trading {
+  return ranksOnly && !ruleOf(trading).byRank ? { ...trading, rule: 'rank' } : trading;
+}
+
 /** Amounts are fractions of the capital at the close before. */
 export interface TradingDay {
   /** In the forecast. */
@@ -52,12 +57,13 @@ export interface TradingDay {
 }
 
 /** The days that have a prediction, or on which anything is earned or paid. */
-export function backtest(forecast: Forecast, trading: Trading): TradingDay[] {
+export function backtest(forecast: Forecast, asked: Trading): TradingDay[] {
+  const trading = tradingFor(forecast, asked);
   const { dates, symbols, horizon } = forecast;
   const [ours, market] = [new Portfolio(symbols.length), new Portfolio(symbols.length)];
   const row = <Values extends Float64Array | Uint8Array>(values: Values, day: number) =>
     values.subarray(day * symbols.length, (day + 1) * symbols.length) as Values;
-  const hasPredictions = (day: number) => day >= 0 && row(forecast.probabilities, day).some((p) => p >= 0);
+  const hasPredictions = (day: number) => day >= 0 && row(forecast.probabilities, day).some((p) => !Number.isNaN(p));
   const [lag, none] = [Number(trading.delay), new Float64Array(symbols.length)];
   const [everyStock, noStock] = [1, 0].map((flag) => new Uint8Array(symbols.length).fill(flag));
   /** Between two rebalancings, nothing is traded. */
@@ -97,7 +103,7 @@ export function backtest(forecast: Forecast, trading: Trading): TradingDay[] {
 /** The weights that the rule wants in the stocks that can be traded, from the capital that is not stuck in the others. */
 function targetsOf(probabilities: Float64Array, tradable: Uint8Array, held: Portfolio, trading: Trading): Float64Array {
   const [rule, stuck] = [ruleOf(trading), held.stuck(tradable)];
-  const open = range(0, tradable.length).filter((stock) => tradable[stock] && probabilities[stock] >= 0);
+  const open = range(0, tradable.length).filter((stock) => tradable[stock] && !Number.isNaN(probabilities[stock]));
   const signals = open.map((stock) => probabilities[stock]);
   const targets = new Float64Array(tradable.length);
   for (const side of (trading.longOnly ? [1] : [1, -1]) as Side[]) {

@@ -18,10 +18,10 @@ export interface Day extends Confusion {
 export const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'] as const;
 export type Figure = (typeof FIGURES)[number];
 
-/** For each of the forecast's dates. */
+/** For each of the forecast's dates. Scores call no stock up or down, so their counts are 0. */
 export function countsByDay(forecast: Forecast): (Confusion & { date: string })[] {
   const calls = forecast.dates.map((): Call[] => []);
-  for (const call of callsOf(forecast)) calls[call.day].push(call);
+  for (const call of forecast.ranksOnly ? [] : callsOf(forecast)) calls[call.day].push(call);
   return forecast.dates.map((date, day) => ({ date, ...confusionOf(calls[day]) }));
 }
 

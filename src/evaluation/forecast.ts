@@ -9,6 +9,8 @@ export interface Forecast {
   horizon: number;
   /** P(up) for the day, made at the close before it. NaN where there is none. */
   probabilities: Float64Array;
+  /** `probabilities` are scores: any real numbers, of which only the order counts. They call no stock up or down. */
+  ranksOnly?: boolean;
   /** The target's label for each prediction: 1, 0 or UNLABELLED. */
   labels: Int8Array;
   /** The return since the stock's last price. NaN if it has no price on the day, or had none before. */
@@ -49,7 +51,7 @@ export interface Call {
   day: number;
   stock: number;
   probability: number;
-  /** P(up) > 0.5 */
+  /** P(up) > 0.5. It means nothing for a score. */
   saidUp: boolean;
   /** Its label is 1. */
   wentUp: boolean;
@@ -75,13 +77,12 @@ export function* predictionRows({ dates, symbols, probabilities }: Forecast): Ge
 
 /** The days from one date to another, both included. */
 export function cutForecast(forecast: Forecast, from: string, to: string): Forecast {
-  const { dates, symbols, horizon, probabilities, labels, returns, tradable, active } = forecast;
+  const { dates, symbols, probabilities, labels, returns, tradable, active } = forecast;
   const [first, end] = [dates.filter((date) => date < from).length, dates.filter((date) => date <= to).length];
   const cells = [first * symbols.length, end * symbols.length];
   return {
+    ...forecast,
     dates: dates.slice(first, end),
-    symbols,
-    horizon,
     labels: labels.slice(...cells),
     probabilities: probabilities.slice(...cells),
     returns: returns.slice(...cells),

@@ -6,8 +6,9 @@ import { callsOf, type Forecast } from './forecast.ts';
 import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
 
 export interface Metrics {
-  acc: number;
-  mcc: number;
+  /** Null for scores, which call no stock up or down. */
+  acc: number | null;
+  mcc: number | null;
   /** Null when the returns are constant, as they are with no trades. */
   asr: number | null;
   /** A fraction. */
@@ -34,8 +35,8 @@ export function measure(forecast: Forecast, trading: Trading, days = backtest(fo
     totalReturn: totalReturn(returns),
   });
   return {
-    acc: accuracy(confusion),
-    mcc: matthews(confusion),
+    acc: forecast.ranksOnly ? null : accuracy(confusion),
+    mcc: forecast.ranksOnly ? null : matthews(confusion),
     ...ofReturns(days.map((day) => day.net)),
     alwaysUpAcc: upRate(confusion),
     stockDays: calls.length,

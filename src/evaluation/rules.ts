@@ -10,6 +10,8 @@ export interface Rule {
   /** In a sentence. */
   describe(gate: number): string;
   readsGate: boolean;
+  /** Whether it reads only the order of the stocks, and so can trade any score. */
+  byRank?: boolean;
   /** What pays the cost: every position, as if it were closed and opened again each time, or only what is traded. */
   charges: 'positions' | 'trades' | 'nothing';
   /** Whether both legs draw on one capital. Otherwise each has the whole of it. */
@@ -43,6 +45,7 @@ export const RULES = {
     label: 'Ours: top and bottom fifths',
     describe: () => 'our rank rule, on the top and bottom fifths',
     readsGate: false,
+    byRank: true,
     charges: 'trades',
     sharedCapital: false,
     leg(probabilities, side) {

@@ -3,8 +3,12 @@ import { mean, range, sum } from '../common/arrays.ts';
 import { Moments } from '../features/moments.ts';
 import { callsOf, type Call, type Forecast } from './forecast.ts';
 
+export const SCORES_NOTE =
+  'These are scores, not probabilities: accuracy, MCC and the Brier score do not apply, and they are traded by rank.';
+
 export interface Scores {
-  brier: number;
+  /** Null for scores that are not probabilities. */
+  brier: number | null;
   /** Null if every stock went the same way. */
   auc: number | null;
   /** Spearman's correlation of probabilities with returns on each day. Null where either is constant. */
@@ -22,7 +26,9 @@ export function scoreProbabilities(forecast: Forecast): Scores {
   );
   const defined = dailyRankIc.filter((ic) => ic !== null);
   return {
-    brier: mean(calls.map(({ probability, wentUp }) => (probability - Number(wentUp)) ** 2)),
+    brier: forecast.ranksOnly
+      ? null
+      : mean(calls.map(({ probability, wentUp }) => (probability - Number(wentUp)) ** 2)),
     auc: areaUnderCurve(calls),
     dailyRankIc,
     meanRankIc: defined.length ? mean(defined) : null,

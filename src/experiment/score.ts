@@ -5,7 +5,7 @@ import { callsOf, emptyForecast } from '../evaluation/forecast.ts';
 import { cleanMarket } from '../market/clean/index.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
-import type { PredictionRow } from '../market/read/index.ts';
+import type { PredictionRow, Predictions } from '../market/read/index.ts';
 import { predictionDay, UP } from '../targets/target.ts';
 
 /**
@@ -17,12 +17,12 @@ export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: n
   const history = new History(market);
   const days = new Map(market.dates.map((date, day) => [date, day]));
   const stocks = new Map(market.symbols.map((symbol, stock) => [symbol, stock]));
-  const matched = rows.flatMap(({ date, symbol, probability }) => {
-    const [day, stock] = [days.get(date), stocks.get(symbol)];
+  const matched = rows.flatMap((row) => {
+    const [day, stock] = [days.get(row.date), stocks.get(row.symbol)];
     if (day === undefined || stock === undefined) return [];
     const made = dated === 'signal' ? day : predictionDay(day);
     return made >= 0 && made < history.days - 1
-      ? { made, stock, cell: day * stocks.size + stock, value: probability }
+      ? { made, stock, cell: day * stocks.size + stock, value: 'score' in row ? row.score : row.probability }
       : [];
   });
 
@@ -35,6 +35,7 @@ export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: n
   const covered = [...new Set(matched.map(({ made }) => made))];
   const [first, last] = [Math.min(...covered), Math.max(...covered)];
   const forecast = emptyForecast(history, UP, first + 1, last + 2, Math.min(warmUp, first));
+  if (rows.some((row) => 'score' in row)) forecast.ranksOnly = true;
   for (const { made, stock, value } of matched) {
     forecast.probabilities[(made - first) * stocks.size + stock] = value;
   }
@@ -49,4 +50,13 @@ export function forecastFromRows(given: Market, rows: PredictionRow[], warmUp: n
   if (unknown.length) notes.push(`The prices lack ${someOf(unknown)}.`);
   if (misdated) notes.push(misdated.warning);
   return { forecast, notes, likelyDated: misdated?.likely };
+}
+
+/** The same for a file, which is dated as its layout suggests unless `dated` says otherwise. */
+export function forecastFromFile(market: Market, file: Predictions, warmUp: number, dated?: Dated) {
+  const isPresumed = !dated && file.isDatedBySignal;
+  const scored = forecastFromRows(market, file.rows, warmUp, isPresumed ? 'signal' : dated);
+  if (isPresumed) scored.notes.unshift('Going by its headings, each row is dated by the day on which it was made.');
+  if (file.blanks) scored.notes.unshift(`Passed over ${count(file.blanks, 'row')} without a score.`);
+  return scored;
 }

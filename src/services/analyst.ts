@@ -10,9 +10,9 @@ import { simulateFalseAlarms } from '../evaluation/false-alarms.ts';
 import { compareRules } from '../evaluation/rule-comparison.ts';
 import { diagnoseSignal } from '../evaluation/signal.ts';
 import { MarketCache, type MarketSource } from '../experiment/market-source.ts';
-import { forecastFromRows } from '../experiment/score.ts';
+import { forecastFromFile } from '../experiment/score.ts';
 import type { Market } from '../market/market.ts';
-import { readPredictionRows, type InputFile, type ReadOptions } from '../market/read/index.ts';
+import { readPredictions, type InputFile, type ReadOptions } from '../market/read/index.ts';
 import { outcomeOf } from './backtest.ts';
 import { judge, type ClaimsRequest } from './claims.ts';
 import { compare, type ComparisonRequest } from './comparison.ts';
@@ -48,8 +48,8 @@ export class Analyst {
     return findFacts(key, (await new MarketCache().open(source)).market);
   }
 
-  async readPredictions(file: InputFile, options: ReadOptions, market: Market, warmUp: number, dated: Dated) {
-    return forecastFromRows(market, await readPredictionRows(file, options), warmUp, dated);
+  async readPredictions(file: InputFile, options: ReadOptions, market: Market, warmUp: number, dated?: Dated) {
+    return forecastFromFile(market, await readPredictions(file, options), warmUp, dated);
   }
 
   private find<Input>(ids: number[]): Input[] {

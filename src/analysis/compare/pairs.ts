@@ -9,7 +9,7 @@ import { detectableEdges, type DetectableEdges } from '../../evaluation/power.ts
 import { dieboldMariano, holm, jobsonKorkie, pesaranTimmermann, type Test } from '../../evaluation/significance.ts';
 import type { Row } from './rows.ts';
 import type { Scenario } from './table.ts';
-import { cutForecast } from '../../evaluation/forecast.ts';
+import { callsOf, cutForecast } from '../../evaluation/forecast.ts';
 
 export interface Pair {
   scenario: Scenario;
@@ -20,6 +20,8 @@ export interface Pair {
 export interface PairResult extends Pair {
   stockDays: number;
   days: number;
+  /** Either row holds scores, so that only their Sharpe ratios can be compared. */
+  ranksOnly: boolean;
   /** On the common stock-days. Null if there are none. */
   accuracies: [a: number, b: number] | null;
   /** The two tests of skill are of A alone. `holm` adjusts each test across the pairs that were tested together. */
@@ -44,7 +46,7 @@ export function signOf(figure: Figure): number {
  * match the test period is taken only if there is nothing else.
  */
 export function pairsOf(scenarios: Scenario[], keyA?: string, keyB?: string, by: Figure = 'acc'): Pair[] {
-  const strength = (row: Row) => signOf(by) * (row.figures[by].mean ?? NaN);
+  const strength = (row: Row) => signOf(by) * (row.figures[by].mean ?? (row.ranksOnly ? -Number.MAX_VALUE : NaN));
   const isRival = (row: Row, a: Row) =>
     ['competitor', 'upload'].includes(row.role) &&
     !Number.isNaN(strength(row)) &&
@@ -83,7 +85,11 @@ export function testPairs(pairs: Pair[]): PairResult[] {
 const isEarlier = (row: Row) => row.method === 'earlier';
 
 function testPair(pair: Pair, comparisons: number) {
-  const [a, b] = commonDays(pair);
+  const {
+    series: [a, b],
+    stockDays,
+  } = commonDays(pair);
+  const ranksOnly = Boolean(pair.a.ranksOnly || pair.b.ranksOnly);
   const { dates, horizon } = pair.a.seeds[0].forecast;
   const [countsA, countsB] = [pooled(a), pooled(b)];
   const [returnsA, returnsB] = [a, b].map((days) => days.map((day) => day.net));
@@ -94,8 +100,9 @@ function testPair(pair: Pair, comparisons: number) {
     .map((asr) => asr / Math.sqrt(periodsAYear(dates)));
   return {
     ...pair,
-    stockDays: differences.length && Math.round(sizeOf(countsA)),
-    days: differences.length,
+    ranksOnly,
+    stockDays: ranksOnly ? stockDays() : differences.length && Math.round(sizeOf(countsA)),
+    days: ranksOnly ? a.length : differences.length,
     accuracies: differences.length ? ([accuracy(countsA), accuracy(countsB)] as [number, number]) : null,
     tests: {
       dieboldMariano: dieboldMariano(differences, horizon),
@@ -111,12 +118,13 @@ function testPair(pair: Pair, comparisons: number) {
 }
 
 /** Each row's days, averaged over its seeds, with every prediction dropped that the other row lacks. */
-function commonDays({ scenario, a, b }: Pair): Day[][] {
+function commonDays({ scenario, a, b }: Pair): { series: Day[][]; stockDays(): number } {
   const forecasts = [a, b].map((row) => row.seeds[0].forecast);
   const from = forecasts.map(({ dates }) => dates[0]).sort()[1];
   const to = forecasts.map(({ dates }) => dates.at(-1)!).sort()[0];
   const [ofA, ofB] = forecasts.map((forecast) => cutForecast(forecast, from, to).probabilities);
-  const shared = (probabilities: Float64Array) => probabilities.map((p, i) => (ofA[i] + ofB[i] >= 0 ? p : NaN));
+  const shared = (probabilities: Float64Array) =>
+    probabilities.map((p, i) => (Number.isNaN(ofA[i] + ofB[i]) ? NaN : p));
   const isWhole = (row: Row, own: Float64Array) =>
     own.length === row.seeds[0].forecast.probabilities.length && shared(own).every((p, i) => Object.is(p, own[i]));
 
@@ -130,5 +138,6 @@ function commonDays({ scenario, a, b }: Pair): Day[][] {
     const seeds = isWhole(row, side ? ofB : ofA) ? row.seeds.map((seed) => seed.days) : row.seeds.map(recount);
     return meanOverSeeds(onSameDays(seeds));
   });
-  return onSameDays(series);
+  const stockDays = () => callsOf({ ...cutForecast(forecasts[0], from, to), probabilities: shared(ofA) }).length;
+  return { series: onSameDays(series), stockDays };
 }

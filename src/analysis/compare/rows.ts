@@ -1,11 +1,13 @@
 // A row of the comparison: the seeds of one variant of one model, an uploaded forecast, or a reference.
 import { mean, sampleDeviation } from '../../common/arrays.ts';
+import { fixed } from '../../common/format.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
 import { bootstrapIntervals, type Interval } from '../../evaluation/bootstrap.ts';
 import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../../evaluation/daily.ts';
 import type { Day, Figure } from '../../evaluation/daily.ts';
-import type { Forecast } from '../../evaluation/forecast.ts';
+import { callsOf, type Forecast } from '../../evaluation/forecast.ts';
 import { equity } from '../../evaluation/performance.ts';
+import { scoreProbabilities, SCORES_NOTE } from '../../evaluation/scores.ts';
 import { modelOf, type ModelName } from '../../models/catalogue.ts';
 import type { Model } from '../../models/model.ts';
 import type { Settings } from '../../experiment/settings.ts';
@@ -44,6 +46,8 @@ export interface Row {
   hash?: string;
   /** An upload that misses much of the test period, or reaches beyond it. */
   partial?: boolean;
+  /** Its predictions are scores, so it has no accuracy or MCC. */
+  ranksOnly?: boolean;
   seeds: SeedResult[];
   figures: Record<Figure, Spread>;
   stockDays: number;
@@ -67,6 +71,8 @@ export function seedResult(seed: number | null, forecast: Forecast, trading: Tra
 export function rowOf(heading: Heading, seeds: SeedResult[]): Row {
   const spreads = FIGURES.map((figure) => [figure, spreadOf(seeds.map((seed) => seed[figure]))]);
   const days = meanOverSeeds(onSameDays(seeds.map((seed) => seed.days)));
+  const [{ forecast }] = seeds;
+  const scores = forecast.ranksOnly && remember(forecast, 'scores', () => describeScores(forecast));
   return {
     ...heading,
     name: heading.label,
@@ -74,13 +80,21 @@ export function rowOf(heading: Heading, seeds: SeedResult[]): Row {
     figures: Object.fromEntries(spreads),
     stockDays: sizeOf(pooled(seeds[0].days)),
     equity: { dates: days.map((day) => day.date), values: equity(days.map((day) => day.net)) },
+    ...(scores && { ranksOnly: true, stockDays: scores.stockDays, notes: [scores.note, ...heading.notes] }),
   };
+}
+
+function describeScores(forecast: Forecast) {
+  const { auc, meanRankIc } = scoreProbabilities(forecast);
+  const note = `${SCORES_NOTE} Their AUC is ${fixed(auc, 3)} (chance: 0.5), and their mean rank IC ${fixed(meanRankIc, 3)} (chance: 0).`;
+  return { note, stockDays: callsOf(forecast).length };
 }
 
 /** Always-up and the market, on the active stocks of a forecast. */
 export function referenceRows(forecast: Forecast, trading: Trading): [alwaysUp: Row, market: Row] {
   const allUp = remember(forecast, 'always up', () => ({
     ...forecast,
+    ranksOnly: false,
     probabilities: Float64Array.from(forecast.active, (active) => active || NaN),
   }));
   const alwaysUp = seedResult(null, allUp, trading);

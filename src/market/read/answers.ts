@@ -65,7 +65,7 @@ export class Answers {
    * Reads one file. A failure is held back, since the other files may show that an option is meant for all. A column
    * that is named for all is a column of the prices, and so not of a side file such as the index.
    */
-  async read(source: UnpackedFile, read: (file: FileContext) => Promise<void>, isSideFile = false) {
+  async read(source: UnpackedFile, read: (file: FileContext) => Promise<unknown>, isSideFile = false) {
     const { options, outcomes } = this;
     const needed = this.earlier[outcomes.length]?.needs ?? [];
     const applied = [...this.overrides.filter((key) => !isSideFile || FORMAT_OPTIONS.includes(key)), ...needed];

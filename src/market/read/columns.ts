@@ -31,6 +31,8 @@ export interface Layout {
   origin?: number;
   /** CRSP writes the middle of bid and ask with a minus sign, on days without a trade. */
   signMarksQuote?: boolean;
+  /** The predictions are scores, not probabilities. */
+  ranksOnly?: boolean;
 }
 
 const MOST_CHOICES = 40;

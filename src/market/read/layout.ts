@@ -8,10 +8,13 @@ import { findStockColumns, SIDE_BY_SIDE } from './wide.ts';
 const FILE_SUFFIX =
   /( -)? (Stock Price History|Historical Data|Historische Daten|Données Historiques|Dados Históricos|過去データ|历史数据|과거 데이터)( \(\d+\))?$/i;
 
+const SCORE = /^(score|y?pred(iction)?|signal|alpha)s?$/;
+
 export function findLayout(columns: Columns): Layout {
   const { header, file, quantity } = columns;
   const symbol = file.options.wide ? undefined : columns.findSymbols();
-  const stocks = symbol === undefined && quantity === 'close' && findStockColumns(columns);
+  if (quantity === 'probability') return predictionsLayout(columns, symbol);
+  const stocks = symbol === undefined && findStockColumns(columns);
   if (stocks) return stocks;
 
   const column = findValues(columns, symbol);
@@ -39,6 +42,20 @@ export function findLayout(columns: Columns): Layout {
   };
 }
 
+/** Without a column of probabilities, the scores are in the column that says so, or in the only other one. */
+function predictionsLayout(columns: Columns, symbol?: number): Layout {
+  const { header, file, listed } = columns;
+  const others = columns.all.filter((column) => column !== symbol && header[column] && !roleOf(header[column]));
+  const named = columns.all.filter((column) => SCORE.test(normalise(header[column])));
+  const probabilities = columns.valuesIn(header);
+  const [column, second] = [probabilities, named, others].find((found) => found.length) ?? [];
+  if (symbol === undefined || column === undefined || second !== undefined) {
+    file.refuse(`predictions need the columns date, symbol and probability (or score), but the columns are ${listed}.`);
+  }
+  const values = [{ column, symbol: '', beside: [] }];
+  return { shape: 'long', values, source: header[column], fields: header, symbol, ranksOnly: !probabilities.length };
+}
+
 /** A day's file may open with hundreds of bonds, of several series. */
 function areNseSeries(cells: string[]): boolean {
   const codes = [...new Set(cells.map(normalise))];
@@ -49,9 +66,6 @@ function areNseSeries(cells: string[]): boolean {
 function findValues(columns: Columns, symbol: number | undefined): number {
   const { header, file } = columns;
   const found = columns.valuesIn(header);
-  if (columns.quantity === 'probability' && (found.length !== 1 || symbol === undefined)) {
-    file.refuse(`predictions need the columns date, symbol and probability, but the columns are ${columns.listed}.`);
-  }
   if (found.length === 1) return found[0];
   if (new Set(found.map((column) => columns.dateColumnOf(column))).size > 1) file.refuse(SIDE_BY_SIDE);
   if (found.length) columns.ask(`several columns are headed ${quote(header[found[0]])}.`, 'close', found);

@@ -18,13 +18,13 @@ import { columnOf, watchUnknownColumns } from './unknown-columns.ts';
 const MOST_UNDATED = { rows: 10, share: 0.05 };
 
 /** Streams one table into the panel. */
-export async function readTable(file: FileContext, quantity: Quantity, panel: Panel): Promise<void> {
+export async function readTable(file: FileContext, quantity: Quantity, panel: Panel): Promise<Layout> {
   let table;
   for await (const block of readRows(file)) {
     table ??= openTable(block, new Columns(block.rows, quantity, file), panel);
     table.read(block);
   }
-  table!.finish();
+  return table!.finish();
 }
 
 /** Each stock's values are held by the slots of the file's DateColumn, until its last row has settled the dates. */
@@ -66,7 +66,7 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
     }
   }
 
-  function finish(): void {
+  function finish(): Layout {
     if (undated.rows > Math.max(MOST_UNDATED.rows, MOST_UNDATED.share * rowCount)) {
       const problem = `${quote(undated.cell)} is not a date, and ${count(undated.rows, 'row')} are like it.`;
       file.refuse(`${problem} Write dates as YYYY-MM-DD.`, undated.line);
@@ -79,6 +79,7 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
     if (empty.length && !panel.filters.from && !panel.filters.to) warn(`no prices for ${someOf(empty)}.`);
     panel.add(file.path, days, stocks.values());
     panel.log.files.push({ name: file.path, shape, source: layout.source });
+    return layout;
   }
 
   /** Null for a stock that is filtered out. */
@@ -123,8 +124,14 @@ function openTable(first: Block, columns: Columns, panel: Panel) {
   function readCell(series: Series, slot: number, row: Row, { column, readBar }: Values, line: number): void {
     const cell = row[column] ?? '';
     let value = numbers.read(cell, line);
-    if (quantity === 'probability') {
-      if (!(value >= 0 && value <= 1)) file.refuse(`${quote(cell)} is not a probability from 0 to 1.`, line);
+    if (layout.ranksOnly) {
+      // A factor has no value while it warms up.
+      if (Number.isNaN(value) && isMissing(cell))
+        return addFinding(panel.log.skipped, { file: file.path, line, reason: 'no score' });
+      if (Number.isNaN(value)) skip(line, `${quote(cell)} is not a number`);
+    } else if (quantity === 'probability') {
+      const advice = Number.isNaN(value) ? '' : ' If these are scores, head their column "score".';
+      if (!(value >= 0 && value <= 1)) file.refuse(`${quote(cell)} is not a probability from 0 to 1.${advice}`, line);
     } else {
       if (signMarksQuote) value = Math.abs(value);
       if (!(value > 0)) return rejectPrice(value, series, slot, cell, line);

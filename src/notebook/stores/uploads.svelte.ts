@@ -36,10 +36,11 @@ class Uploads {
   }
 }
 
-async function hashOf({ dates, symbols, probabilities }: Forecast): Promise<string> {
-  // NaN has many bit patterns, so a missing prediction is hashed as -1.
-  const values = await sha256(new Uint8Array(probabilities.map((p) => (Number.isNaN(p) ? -1 : p)).buffer));
-  return (await sha256(JSON.stringify([dates, symbols, values]))).slice(0, 16);
+async function hashOf({ dates, symbols, probabilities, ranksOnly }: Forecast): Promise<string> {
+  // NaN has many bit patterns, so a missing prediction is hashed as a value that none can have.
+  const missing = ranksOnly ? -Infinity : -1;
+  const values = await sha256(new Uint8Array(probabilities.map((p) => (Number.isNaN(p) ? missing : p)).buffer));
+  return (await sha256(JSON.stringify([dates, symbols, values, ...(ranksOnly ? ['scores'] : [])]))).slice(0, 16);
 }
 
 export const uploads = new Uploads();

@@ -14,6 +14,8 @@
   import Select from '../../widgets/Select.svelte';
 
   let dated = $state<Dated>('target');
+  /** Until the user chooses, a file in Qlib's layout is dated as Qlib dates it. */
+  let hasChosen = false;
   let reading = $state(false);
   let problem = $state.raw<{ of: Failure; values: ReadOptions; retry(changes: ReadOptions): unknown }>();
   /** The last upload, if it seems to be dated the other way. */
@@ -25,7 +27,7 @@
     try {
       const warmUp = warmUpDays(parseSettings({ ...view.settings }));
       const { forecast, notes, likelyDated } = await askOwnAnalyst((analyst) =>
-        analyst.readPredictions(file, options, market, warmUp, dated),
+        analyst.readPredictions(file, options, market, warmUp, hasChosen ? dated : undefined),
       );
       const prices = { name: market.name, simulated: market.simulated, hash, cleaned };
       const id = await uploads.add({ label: file.name, data: prices, forecast, notes });
@@ -50,19 +52,25 @@
 
   async function redate() {
     const { id, likely, readAgain } = doubt!;
-    dated = likely;
+    [dated, hasChosen] = [likely, true];
     const replacement = await readAgain();
     if (replacement && replacement !== id) await uploads.remove(id);
   }
 </script>
 
 <div class="controls">
-  <Select label="Predictions are dated by" options={Object.entries(DATINGS) as [Dated, string][]} bind:value={dated} />
+  <Select
+    label="Predictions are dated by"
+    options={Object.entries(DATINGS) as [Dated, string][]}
+    bind:value={() => dated, (value) => ([dated, hasChosen] = [value, true])}
+  />
   <FileButton label="Add your own predictions…" onFiles={([file]) => add(file)} />
   {#if reading}
     <progress aria-label="Reading predictions"></progress>
   {:else}
-    <span class="soft check">Rows of <code>date,symbol,probability</code> for {data.shown!.market.name}.</span>
+    <span class="soft check">
+      Rows of <code>date,symbol,probability</code> or <code>score</code> for {data.shown!.market.name}.
+    </span>
   {/if}
 </div>
 {#if problem}<Problem {...problem} />{/if}

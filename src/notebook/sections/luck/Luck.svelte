@@ -52,7 +52,7 @@
       <Figure
         title={PAIR[index].title}
         source={provenance(run.data)}
-        chart={luckChart(shuffledAccuracies(run.test, SHUFFLES), acc)}
+        chart={luckChart(shuffledAccuracies(run.test, SHUFFLES), acc!)}
       >
         The grey histogram is what the same calls score by luck, with their days shuffled. Always up scores {percent(
           alwaysUpAcc,

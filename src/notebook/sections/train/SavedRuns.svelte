@@ -28,7 +28,7 @@
     return Object.values(bySeed).map(paperScores);
   });
   const spread = (metric: 'acc' | 'mcc') =>
-    [mean, sampleDeviation].map((of) => fixed(of(seeds.map((scores) => scores[metric])), 4)).join(' ± ');
+    [mean, sampleDeviation].map((of) => fixed(of(seeds.map((scores) => scores[metric]!)), 4)).join(' ± ');
 </script>
 
 {#if listed.length}
