@@ -29,20 +29,28 @@ const forbid = (folder, others, ...patterns) => ({
   },
 });
 
+/** The rule against cycles reads only a file's top level, so it is given a component's script alone. */
+const scriptParser = {
+  parseForESLint: (text, options) =>
+    ts.parser.parseForESLint(/<script.*>\n([^]*?)<\/script>/.exec(text)?.[1] ?? '', options),
+};
+
 export default defineConfig(
   { ignores: ['dist', 'build', 'test-results', 'tests/fixtures'] },
   js.configs.recommended,
   ts.configs.recommended,
   svelte.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
-  // For the scripts within components, also when the cycle rule reads one from a module that imports it.
-  { files: ['src/**'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
     files: ['src/**'],
     plugins: { imports },
     settings: {
       'import-x/extensions': ['.ts', '.svelte'],
-      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'], 'svelte-eslint-parser': ['.svelte'] },
+      'import-x/parsers-next': [
+        { extensions: ['.ts'], parser: ts.parser },
+        { extensions: ['.svelte'], parser: scriptParser },
+      ],
     },
     rules: { 'imports/no-cycle': ['error', { ignoreExternal: true }] },
   },

@@ -1,6 +1,7 @@
 // Builds the cases for Chromium and for Node, and runs each in a fresh page or process.
 import { chromium } from '@playwright/test';
 import { execFileSync, execSync } from 'node:child_process';
+import { join } from 'node:path';
 import { build, preview } from 'vite';
 import { launchOptions } from '../scripts/chromium.js';
 
@@ -36,8 +37,13 @@ export async function inChromium() {
   };
 }
 
-export const cli = (...args) =>
-  lines(execFileSync(process.execPath, ['bin/craft-lab.js', ...args, '--json'], QUIET))[0];
+/** The command line of a checkout. */
+export const commandIn =
+  (checkout) =>
+  (...args) =>
+    lines(execFileSync(process.execPath, [join(checkout, 'bin/craft-lab.js'), ...args, '--json'], QUIET))[0];
+
+export const cli = commandIn('.');
 
 /** The JSON lines that the peer's command prints. */
 export const askPeer = (command, ...args) =>

@@ -1,6 +1,8 @@
 // Each suite yields rows of [work, ours, the other, their figure, ratio]. All of a row's figures come from one run.
 import { join } from 'node:path';
 import { askPeer, cli } from './hosts.js';
+import { besideRelease } from './release.js';
+import { byRate, byTime } from './rows.js';
 
 const DEFAULT = { stocks: 150, days: 32 };
 /** A software adapter, and stock TensorFlow.js, would take minutes over the default batch. */
@@ -20,18 +22,6 @@ const OFF_DEFAULT = [
     { k: 300 },
   ].map((settings) => ({ settings })),
 ];
-
-const rate = ({ stockDaysPerSecond }) => `${Math.round(stockDaysPerSecond).toLocaleString('en-US')}/s`;
-const times = (ratio) => `${ratio.toFixed(ratio < 10 ? 2 : 0)}×`;
-const seconds = (value) => `${value.toPrecision(3)} s`;
-const byRate = (work, ours, name, other) => [
-  work,
-  rate(ours),
-  name,
-  rate(other),
-  times(ours.stockDaysPerSecond / other.stockDaysPerSecond),
-];
-const byTime = (work, ours, name, other) => [work, seconds(ours), name, seconds(other), times(other / ours)];
 
 export const SUITES = {
   async *step({ chromium, node, peer, threads }) {
@@ -137,6 +127,18 @@ export const SUITES = {
       );
     }
   },
+
+  /** Equal work: the training steps of the default recipe. */
+  async *training({ peer, markets, threads }) {
+    if (!peer || !markets) return;
+    const file = join(markets, 'USA-small.csv');
+    const ours = cli('run', file, '--regime', 'ai-rally', '--backend', 'wasm', '--threads', `${threads}`);
+    const theirs = askPeer(peer, '--threads', threads, 'fast', file).at(-1);
+    const loss = ({ validationLoss }) => `validation loss ${validationLoss.toFixed(3)}`;
+    yield byRate(`Default recipe on USA-small.csv, ${loss(ours)}`, ours, `PyTorch, ${loss(theirs)}`, theirs);
+  },
+
+  release: besideRelease,
 
   /** A ratio of recipes, not of equal work. */
   async *recipe({ peer, markets, threads, peerEpochs }) {

@@ -8,12 +8,23 @@ function run(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const { findChromium } = await import('./chromium.js');
-if (!findChromium()) run('npx playwright install chromium');
+/** For `--quick`: the unit tests that need no browser and no built command line, and train nothing large. */
+const QUICK = [
+  ...['compute', 'craft', 'features', 'formulas', 'training', 'evaluation/metrics', 'market/samples', 'market/clean'],
+  ...['experiment/keys', 'experiment/run.backends', 'experiment/compare'],
+].map((path) => `tests/${path}`);
 
-run('npm run -s lint');
-run('npm run -s types');
-run('node scripts/build-cli.js');
-run('npx vitest run');
-run('npm run -s build');
-run('npx playwright test');
+if (process.argv.includes('--quick')) {
+  run('npm run -s types');
+  run(`npx vitest run --project node ${QUICK.join(' ')}`);
+} else {
+  const { findChromium } = await import('./chromium.js');
+  if (!findChromium()) run('npx playwright install chromium');
+
+  run('npm run -s lint');
+  run('npm run -s types');
+  run('node scripts/build-cli.js');
+  run('npx vitest run');
+  run('npm run -s build');
+  run('npx playwright test');
+}
