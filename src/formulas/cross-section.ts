@@ -39,31 +39,37 @@ export const rank: CrossKernel = (values) => {
   }
 };
 
-let orders = [new Int32Array(0), new Int32Array(0)];
+let scratch = new Int32Array(0);
+const starts = new Int32Array(257);
 
-/** A merge sort whose inner loop does not branch on the values: several times as fast as `sort` with a comparator. */
+/**
+ * Several times as fast as `sort` with a comparator: a radix sort of the values in single precision, and then an
+ * insertion sort of the few that this leaves out of order.
+ */
 function ascendingOrder(values: Float64Array): Int32Array {
   const count = values.length;
-  if (orders[0].length < count) orders = orders.map(() => new Int32Array(count));
-  let [from, to] = orders;
-  for (let i = 0; i < count; i++) from[i] = i;
-  for (let size = 1; size < count; size *= 2, [from, to] = [to, from]) {
-    for (let at = 0; at < count;) {
-      const middle = Math.min(at + size, count);
-      const end = Math.min(middle + size, count);
-      let left = at;
-      let right = middle;
-      while (left < middle && right < end) {
-        const fromRight = Number(values[from[right]] < values[from[left]]);
-        to[at++] = from[left + ((right - left) & -fromRight)];
-        right += fromRight;
-        left += 1 - fromRight;
-      }
-      while (left < middle) to[at++] = from[left++];
-      while (right < end) to[at++] = from[right++];
-    }
+  if (scratch.length < 3 * count) scratch = new Int32Array(3 * count);
+  const keys = scratch.subarray(0, count);
+  const floats = new Float32Array(keys.buffer);
+  let [order, spare] = [scratch.subarray(count), scratch.subarray(2 * count)];
+  for (let i = 0; i < count; i++) {
+    floats[i] = values[i] - values[0];
+    keys[i] ^= (keys[i] >> 31) | (1 << 31); // now in the values' order, when read without a sign
+    order[i] = i;
   }
-  return from;
+  for (let shift = 0; shift < 32; shift += 8, [order, spare] = [spare, order]) {
+    starts.fill(0);
+    for (let i = 0; i < count; i++) starts[((keys[i] >> shift) & 255) + 1]++;
+    for (let digit = 1, total = 0; digit < 256; digit++) starts[digit] = total += starts[digit];
+    for (let i = 0; i < count; i++) spare[starts[(keys[order[i]] >> shift) & 255]++] = order[i];
+  }
+  for (let i = 1; i < count; i++) {
+    const moving = order[i];
+    let place = i;
+    for (; place > 0 && values[order[place - 1]] > values[moving]; place--) order[place] = order[place - 1];
+    order[place] = moving;
+  }
+  return order;
 }
 
 /** Over the k other stocks that are nearest in the day's embedding, among those that have a value. */

@@ -6,12 +6,15 @@ import type { Embeddings } from '../features/embeddings.ts';
 import type { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { CrossKernel, Day } from './cross-section.ts';
-import { finite } from './element-wise.ts';
+import { finite, type Series } from './element-wise.ts';
 import { partsOf, type Formula } from './formula.ts';
 import { OPERATORS, WINDOW, type Field, type Operator } from './operators.ts';
 
 const MOST_BYTES = 1.5e9;
 const MOST_PARTS = 2000;
+/** A market lies in memory day by day, so reading or writing several stocks at once is much quicker than one. */
+const BLOCK_COLUMNS = 32;
+const CLOSE: Formula = { field: '$close', text: '$close', depth: 0 };
 
 type Values = Float32Array | Float64Array;
 
@@ -46,6 +49,8 @@ export function evaluate<Result extends Values>(
     acrossStocks(history, panel, (values, day) => kernel(values, { ...day, embeddings }, part.numbers));
     panels.set(part.text, panel);
   }
+  const ready = formulas.length === 1 && panels.get(formulas[0].text);
+  if (ready instanceof Precision) return ready;
   const result = new Precision(days * stocks * formulas.length);
   alongDays(history, formulas, panels, result);
   return result;
@@ -53,56 +58,68 @@ export function evaluate<Result extends Values>(
 
 function alongDays(history: History, formulas: Formula[], panels: Map<string, Float64Array>, out: Values): void {
   const { market, days, stocks, listed } = history;
-  const parts = partsOf(formulas, isCrossSectional);
+  const width = formulas.length;
+  const blockStocks = Math.ceil(BLOCK_COLUMNS / width);
+  const parts = partsOf([CLOSE, ...formulas], isCrossSectional);
   const indices = new Map(parts.map((part, index) => [part.text, index]));
   const indexOf = ({ text }: Formula) => indices.get(text)!;
-  const buffers = parts.map((part) => new Float64Array(days).fill('value' in part ? part.value : NaN));
-  const steps = parts.map((part, index): ((series: Float64Array[], firstCell: number) => void) | undefined => {
-    const panel = 'field' in part ? fieldOf(market, part.field) : panels.get(part.text);
-    if (panel) return (series, firstCell) => readColumn(series[index], panel, firstCell, stocks);
-    if (!('operator' in part)) return;
-    const operator = OPERATORS[part.operator] as Extract<Operator, { alongDays: unknown }>;
+  const sources = parts.map((part) => ('field' in part ? fieldOf(market, part.field) : panels.get(part.text)));
+  const buffers = parts.map((part, index) =>
+    new Float64Array(sources[index] ? blockStocks * days : days).fill('value' in part ? part.value : NaN),
+  );
+  const steps = parts.flatMap((part, index) => {
+    const operator = operatorOf(part);
+    if (!('series' in part && operator && 'alongDays' in operator)) return [];
     const numbers = part.numbers.map((n, at) => (operator.numbers[at] === WINDOW ? n || days : n));
-    const reads = part.series.map(indexOf);
-    return (series) =>
-      operator.alongDays(
-        series[index],
-        reads.map((each) => series[each]),
-        numbers,
-      );
+    return { kernel: operator.alongDays, writes: index, reads: part.series.map(indexOf), numbers };
   });
 
-  const results = formulas.map(indexOf);
-  out.fill(NaN);
-  for (let stock = 0; stock < stocks; stock++) {
-    if (listed[stock] === days) continue;
-    const series = listed[stock] ? buffers.map((buffer) => buffer.subarray(listed[stock])) : buffers;
-    const firstCell = listed[stock] * stocks + stock;
-    for (const step of steps) step?.(series, firstCell);
-    const columns = results.map((index) => series[index]);
-    writeColumns(out, columns, market.closes, firstCell, stocks);
+  const results = new Float64Array(blockStocks * width * days);
+  for (let first = 0; first < stocks; first += blockStocks) {
+    const count = Math.min(blockStocks, stocks - first);
+    sources.forEach((source, index) => source && readColumns(buffers[index], source, first, count, stocks));
+    for (let within = 0; within < count; within++) {
+      const start = listed[first + within];
+      const series = buffers.map((buffer, index) => buffer.subarray(sources[index] ? within * days : 0).subarray(start, days));
+      for (const { kernel, writes, reads, numbers } of start < days ? steps : []) {
+        kernel(series[writes], reads.map((index) => series[index]), numbers);
+      }
+      formulas.forEach((formula, column) => {
+        const result = results.subarray((within * width + column) * days).fill(NaN, 0, start);
+        copyPricedDays(result.subarray(start, days), series[indexOf(formula)], series[0]);
+      });
+    }
+    writeColumns(out, results, first * width, count * width, stocks * width);
   }
 }
 
-function readColumn(series: Float64Array, panel: Float64Array, firstCell: number, stocks: number): void {
-  for (let t = 0, cell = firstCell; t < series.length; t++, cell += stocks) series[t] = panel[cell];
+/** Some columns of a table, each laid out as a series. */
+function readColumns(series: Float64Array, table: Float64Array, first: number, count: number, width: number): void {
+  const days = table.length / width;
+  for (let t = 0, row = first; t < days; t++, row += width) {
+    for (let c = 0, at = t; c < count; c++, at += days) series[at] = table[row + c];
+  }
 }
 
-function writeColumns(out: Values, columns: Float64Array[], closes: Float64Array, firstCell: number, stocks: number) {
-  const width = columns.length;
-  for (let t = 0, cell = firstCell; cell < closes.length; t++, cell += stocks) {
-    if (closes[cell] > 0) for (let c = 0; c < width; c++) out[cell * width + c] = finite(columns[c][t]);
+function writeColumns(table: Values, series: Float64Array, first: number, count: number, width: number): void {
+  const days = table.length / width;
+  for (let t = 0, row = first; t < days; t++, row += width) {
+    for (let c = 0, at = t; c < count; c++, at += days) table[row + c] = series[at];
   }
+}
+
+function copyPricedDays(out: Series, values: Series, closes: Series): void {
+  for (let t = 0; t < out.length; t++) out[t] = finite(values[t]) + 0 * closes[t];
 }
 
 /** In place. A stock that is no member on a day takes no part in it, and gets no value. */
 function acrossStocks(history: History, panel: Float64Array, kernel: (...given: [Float64Array, Day]) => void): void {
-  const { days, stocks: all } = history;
+  const { days, stocks: all, market } = history;
   const [values, stocks] = [new Float64Array(all), new Int32Array(all)];
+  market.members?.forEach((member, cell) => member || (panel[cell] = NaN));
   for (let day = 0, start = 0; day < days; day++, start += all) {
     let count = 0;
     for (let stock = 0; stock < all; stock++) {
-      if (!history.member(start + stock)) panel[start + stock] = NaN;
       if (Number.isNaN(panel[start + stock])) continue;
       values[count] = panel[start + stock];
       stocks[count++] = stock;

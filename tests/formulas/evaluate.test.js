@@ -67,6 +67,16 @@ test('a huge value leaves no trace, and a long series far from 0 loses no digits
   }
 });
 
+test('ranks across many stocks are those that counting gives, however close the values', () => {
+  const value = fc.oneof(fc.double({ min: 1e-9, max: 1e9, noNaN: true }), fc.nat(9).map((n) => 1 + n * 1e-12));
+  const property = fc.property(fc.array(value, { minLength: 1, maxLength: 100, size: 'max' }), (row) => {
+    const ranks = evaluate(new History(marketOf([row])), [parseFormula('CSRank($close) * 1')], Float64Array);
+    const places = row.map((own) => row.filter((x) => x < own).length + row.filter((x) => x <= own).length + 1);
+    expect([...ranks]).toEqual(places.map((twice) => twice / 2 / row.length));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
 test('columns lie side by side, and a shared part is computed once', async () => {
   const texts = ['Mean($close, 5) / $close', 'CSRank(Mean($close,5))'];
   const { values, width } = await formulaColumns(invented(), texts);
