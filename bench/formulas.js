@@ -11,7 +11,9 @@ const [DAYS, STOCKS, REPEATS] = [9 * 252, 500, 3];
 
 /** Bundled as the product is. */
 async function load(folder) {
-  const input = ['formulas/evaluate', 'formulas/parse', 'market/history', 'common/random'].map((name) => `src/${name}.ts`);
+  const input = ['formulas/evaluate', 'formulas/parse', 'market/history', 'common/random'].map(
+    (name) => `src/${name}.ts`,
+  );
   const rolldownOptions = { input, output: { entryFileNames: '[name].mjs', chunkFileNames: '[hash].mjs' } };
   const options = { configFile: false, logLevel: 'error', publicDir: false, ssr: { noExternal: true } };
   await build({ ...options, build: { ssr: true, outDir: folder, rolldownOptions } });

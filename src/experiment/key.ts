@@ -3,7 +3,7 @@ import { sha256 } from 'hash-wasm';
 import { cleanMarket } from '../market/clean/index.ts';
 import { hashBars, hashCleaned, hashMarket } from '../market/hash.ts';
 import type { Market } from '../market/market.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { readsBars } from '../models/catalogue.ts';
 import { METHOD, methodMarks } from './method.ts';
 import type { PricesId, Run } from './record.ts';
 import { DEFAULT_SETTINGS, essential, type Settings } from './settings.ts';
@@ -26,7 +26,7 @@ export async function identifyPrices(market: Market, bars = false): Promise<Pric
 
 /** Equal for two runs exactly when they are the same experiment on the same prices, by the same method. */
 export function identityOf(prices: PricesId, settings: Settings, method = METHOD): string {
-  const hashes = prices.hash + ((modelOf(settings.model).bars && prices.barsHash) || '');
+  const hashes = prices.hash + ((readsBars(settings) && prices.barsHash) || '');
   const isKeyed = ([name, value]: [string, unknown]) =>
     value !== undefined && (ALWAYS_KEYED.has(name) || value !== DEFAULT_SETTINGS[name as keyof Settings]);
   const entries = Object.entries(essential(settings)).filter(isKeyed).sort();

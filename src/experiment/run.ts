@@ -6,7 +6,7 @@ import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts
 import { cleanMarket } from '../market/clean/index.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
-import { modelOf } from '../models/catalogue.ts';
+import { readsBars } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
 import { predictionDay } from '../targets/target.ts';
@@ -92,7 +92,7 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
   const stages = [...new Set(parts.flatMap((part) => Object.keys(part.seconds)))];
   const seconds = stages.map((stage) => [stage, sum(parts.map((part) => part.seconds[stage] ?? 0))]);
   const { name, simulated, dates, symbols } = market;
-  const prices = await identifyPrices(market, modelOf(settings.model).bars);
+  const prices = await identifyPrices(market, readsBars(settings));
   return {
     method: METHOD,
     settings,

@@ -80,7 +80,7 @@ export function parseOrExplain<Schema extends v.GenericSchema>(schema: Schema, i
   const { entries } = schema as { entries?: Record<string, { label?: string }> };
   const field = path && entries && Object.hasOwn(entries, path) ? entries[path] : undefined;
   // A formula's error is a whole sentence, which quotes it.
-  if (issue.type === 'raw_transform') throw new InputError(issue.message, 'bad-setting', path?.split('.', 1));
+  if (issue.type === 'raw_transform') throw new InputError(issue.message, 'bad-setting');
   const given = Number.isNaN(issue.input) ? 'not a number' : String(issue.input).slice(0, 40) || 'empty';
   const found = issue.expected === 'never' ? '' : `, but is ${given}`;
   const message = `${field?.label ?? path ?? 'The input'} ${issue.message}${found}.`;

@@ -80,9 +80,15 @@ function alongDays(history: History, formulas: Formula[], panels: Map<string, Fl
     sources.forEach((source, index) => source && readColumns(buffers[index], source, first, count, stocks));
     for (let within = 0; within < count; within++) {
       const start = listed[first + within];
-      const series = buffers.map((buffer, index) => buffer.subarray(sources[index] ? within * days : 0).subarray(start, days));
+      const series = buffers.map((buffer, index) =>
+        buffer.subarray(sources[index] ? within * days : 0).subarray(start, days),
+      );
       for (const { kernel, writes, reads, numbers } of start < days ? steps : []) {
-        kernel(series[writes], reads.map((index) => series[index]), numbers);
+        kernel(
+          series[writes],
+          reads.map((index) => series[index]),
+          numbers,
+        );
       }
       formulas.forEach((formula, column) => {
         const result = results.subarray((within * width + column) * days).fill(NaN, 0, start);

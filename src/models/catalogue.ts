@@ -8,7 +8,7 @@ import { FORMULA } from './formula.model.ts';
 import { MARKET_AWARE } from './market-aware/market-aware.model.ts';
 import type { Model } from './model.ts';
 import { RECURRENT } from './recurrent/recurrent.model.ts';
-import { FEATURES, WARM_UP_SETTINGS, type ValuesOf } from './settings.ts';
+import { WARM_UP_SETTINGS, type ValuesOf } from './settings.ts';
 import { SMOOTHED } from './smoothed/smoothed.model.ts';
 
 const CATALOGUE = {
@@ -39,8 +39,8 @@ type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) exte
   : never;
 
 /** The settings of all models together, since flags and links have one list of names. */
-export const MODEL_SETTINGS: AllOf<(typeof CATALOGUE)[ModelName]['settings']> & typeof FEATURES = Object.assign(
-  { ...FEATURES },
+export const MODEL_SETTINGS: AllOf<(typeof CATALOGUE)[ModelName]['settings']> = Object.assign(
+  {},
   ...MODEL_NAMES.map((name) => modelOf(name).settings),
 );
 

@@ -26,7 +26,7 @@ const squash = (value: number, median: number, spread: number) => Math.atan((val
 /** [median, spread, intercept, slope], by maximum likelihood. */
 export function calibrate(values: Float64Array, labels: ArrayLike<number>): Float64Array {
   const known = values.filter((value) => !Number.isNaN(value));
-  if (!known.length) throw new InputError('The formula has no value on any training day.', 'bad-setting', ['formula']);
+  if (!known.length) throw new InputError('The formula has no value on any training day.');
   const median = medianInPlace(known);
   const spread = 3 * medianInPlace(known.map((value) => Math.abs(value - median)).filter(Boolean)) || 1;
   const x = values.map((value) => squash(value, median, spread));

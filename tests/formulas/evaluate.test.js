@@ -68,7 +68,10 @@ test('a huge value leaves no trace, and a long series far from 0 loses no digits
 });
 
 test('ranks across many stocks are those that counting gives, however close the values', () => {
-  const value = fc.oneof(fc.double({ min: 1e-9, max: 1e9, noNaN: true }), fc.nat(9).map((n) => 1 + n * 1e-12));
+  const value = fc.oneof(
+    fc.double({ min: 1e-9, max: 1e9, noNaN: true }),
+    fc.nat(9).map((n) => 1 + n * 1e-12),
+  );
   const property = fc.property(fc.array(value, { minLength: 1, maxLength: 100, size: 'max' }), (row) => {
     const ranks = evaluate(new History(marketOf([row])), [parseFormula('CSRank($close) * 1')], Float64Array);
     const places = row.map((own) => row.filter((x) => x < own).length + row.filter((x) => x <= own).length + 1);

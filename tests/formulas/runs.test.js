@@ -3,14 +3,15 @@ import { range } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
 import { writeGrid } from '../../src/experiment/grid-export.ts';
 import { readGrid } from '../../src/experiment/grid.ts';
-import { identityOf } from '../../src/experiment/key.ts';
+import { identityOf, keyOfRun } from '../../src/experiment/key.ts';
+import { predictNextDay } from '../../src/experiment/next.ts';
 import { runExperiment } from '../../src/experiment/run.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
 import { formulaValues } from '../../src/formulas/columns.ts';
 import { History } from '../../src/market/history.ts';
 import { calibrate } from '../../src/models/formula.model.ts';
 import { readLink, writeLink } from '../../src/notebook/stores/link.ts';
-import { QUICK, smallMarket } from '../support/markets.js';
+import { cutMarket, predictionsOf, QUICK, smallMarket } from '../support/markets.js';
 
 const run = (settings, market = smallMarket()) => runExperiment(market, { ...QUICK, ...settings }, { backend: 'wasm' });
 
@@ -71,4 +72,41 @@ test('a list of formulas makes a run of each', () => {
   const runs = readGrid(JSON.stringify({ version: 2, markets: 'a.csv', models: 'formula', settings }), 'file');
   expect(runs.map((each) => each.settings.formula)).toEqual(settings.formula);
   expect(JSON.parse(writeGrid(runs))).toMatchObject({ version: 2, settings });
+});
+
+test.each([
+  [['Std($close, 5)', '-$close'], [['Std($close, 5)', '-$close']]],
+  ['-$close', [['-$close']]],
+  [
+    [[], ['$close'], ['$close', '-$close']],
+    [undefined, ['$close'], ['$close', '-$close']],
+  ],
+])('the features %j in an experiment file give %j, and are written back', (features, expected) => {
+  const runs = readGrid(JSON.stringify({ version: 2, markets: 'a.csv', settings: { features } }), 'file');
+  expect(runs.map((each) => each.settings.features)).toEqual(expected);
+  expect(readGrid(writeGrid(runs), 'file')).toEqual(runs);
+});
+
+test.each(['fast', 'paper'])(
+  'CRAFT reads a feature under the %s recipe, and none of its later days',
+  async (recipe) => {
+    const settings = { recipe, features: ['CSRank($close / Mean($close, 0))'] };
+    const whole = await run(settings);
+    expect(predictionsOf(whole)).not.toEqual(predictionsOf(await run({ recipe, features: ['CSRank($close)'] })));
+
+    const cut = cutMarket(smallMarket(), { to: '2024-02-20' });
+    expect(predictionsOf(await run(settings, cut))).toEqual(predictionsOf(whole, { to: '2024-02-20' }));
+    const { stocks } = await predictNextDay(cut, whole, 'wasm');
+    expect(stocks.length).toBeGreaterThan(4);
+    for (const { symbol, probability } of stocks) {
+      expect(probability).toBeCloseTo(predictionsOf(whole)[`2024-02-21 ${symbol}`], 5);
+    }
+  },
+);
+
+test("volumes enter a run's key only if its formula reads them", async () => {
+  const withVolume = (scale) => ({ ...smallMarket(), bars: { volume: smallMarket().closes.map((x) => scale * x) } });
+  const key = async (formula, scale) => keyOfRun(await run({ model: 'formula', formula }, withVolume(scale)));
+  expect(await key('$close', 1)).toBe(await key('$close', 2));
+  expect(await key('$volume', 1)).not.toBe(await key('$volume', 2));
 });

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { numberFrom, wholeNumber } from '../../common/schemas.ts';
 import type { Model } from '../model.ts';
-import { setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, warmUpDays, type ValuesOf } from '../settings.ts';
+import { FEATURES, setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, warmUpDays, type ValuesOf } from '../settings.ts';
 
 /** The defaults are the released code's. */
 const SETTINGS = {
@@ -15,6 +15,7 @@ const SETTINGS = {
   tau: setting('Temperature, τ', 'the temperature of the global context', v.optional(numberFrom(0.001, 1000), 1)),
   window: WARM_UP_SETTINGS.window,
   rank: setting('Embedding rank', 'the singular vectors in an embedding', v.optional(wholeNumber(1, 32), 10)),
+  ...FEATURES,
   ...TRAINING_SETTINGS,
 };
 export type CraftSettings = ValuesOf<typeof SETTINGS>;
@@ -36,7 +37,7 @@ const variant = (label: string, about: string, role: Model['role'] = 'ablation')
     seeded: true,
     threaded: true,
     inspectable: true,
-    lookBack: warmUpDays,
+    lookBack: (settings: CraftSettings) => (settings.features ? Infinity : warmUpDays(settings)),
     cost: craftCost,
     departures: () => ["Where not set here, CRAFT has the released code's defaults; the paper searched over them."],
   }) satisfies Model;

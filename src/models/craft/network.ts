@@ -14,7 +14,7 @@ export function craftNetwork(settings: CraftSettings, variant: Variant) {
   });
   const layer = { ...mixer(), expand: dense(d, 4 * d), contract: dense(4 * d, d), finalNorm: norm(d) };
   const parameters = {
-    project: dense((variant.context ? 2 : 1) * (w - 1), d),
+    project: dense((variant.context ? 2 : 1) * (w - 1) + (settings.features?.length ?? 0), d),
     time: new Array<typeof layer>(layers).fill(layer), // the layers start as copies of one another
     nextToken: variant.tokens ? dense(d, k) : undefined,
     stocks: variant.stockAttention ? mixer() : undefined,

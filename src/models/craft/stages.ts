@@ -7,6 +7,7 @@ import { standardise } from '../../features/standardise.ts';
 import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
 import { fitWhitening, whiten } from '../../features/whiten.ts';
 import type { Inputs } from '../contract.ts';
+import { withFeatures } from '../features.ts';
 import type { Study } from '../study.ts';
 import type { CraftSettings } from './craft.model.ts';
 
@@ -75,5 +76,6 @@ export async function craftInputs(study: Study<CraftSettings>, variant: Variant)
   } else {
     for (let i = 0; i < perStock.values.length; i++) perStock.values[i] += 1;
   }
-  return { perStock, tokens: variant.tokens ? (await tokensOf(study)).ids : undefined };
+  const tokens = variant.tokens ? (await tokensOf(study)).ids : undefined;
+  return { perStock: await withFeatures(study, perStock), tokens };
 }
