@@ -11,7 +11,7 @@ import type { Run } from '../experiment/record.ts';
 import type { Settings } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
 import { provenance } from '../reporting/wording.ts';
-import { modelOf, readsSetting } from '../models/catalogue.ts';
+import { modelOf, readsSetting, readsBars } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
 import { CheckpointFile } from './checkpoint.ts';
 import { earlierRunsOf } from './earlier-run.ts';
@@ -51,7 +51,7 @@ export function addRunCommand(program: Command): void {
 async function run(paths: string[], flags: Flags): Promise<void> {
   const started = performance.now();
   const settings = settingsFrom(flags);
-  const { threaded, bars } = modelOf(settings.model);
+  const [{ threaded }, bars] = [modelOf(settings.model), readsBars(settings)];
   const threads = threadsFrom(flags);
 
   const progress = new ProgressLine();
@@ -102,7 +102,7 @@ function checkOutputs({ predictions, bundle, checkpoint }: Flags): void {
 }
 
 async function openCheckpoint(path: string, market: Market, settings: Settings) {
-  const prices = await identifyPrices(market, modelOf(settings.model).bars);
+  const prices = await identifyPrices(market, readsBars(settings));
   const checkpoint = new CheckpointFile(path, await keyOf(prices, settings), await earlierRunsOf(prices, settings));
   const resume = await checkpoint.read().catch((error) => {
     throw new InputError(`${messageOf(error)} It is left as it is. Name another file, or delete it to start afresh.`);

@@ -57,5 +57,5 @@ export function formulasOf(settings: ModelSpec): string[] {
 /** Whether a run reads opens, highs, lows or volumes, which must then be loaded, and enter its key. */
 export function readsBars(settings: ModelSpec): boolean {
   const model = modelOf(settings.model);
-  return model.bars || model.readsBars?.(settings) || barFieldsOf(formulasOf(settings).join()).length > 0;
+  return model.readsBars?.(settings) || barFieldsOf(formulasOf(settings).join()).length > 0;
 }

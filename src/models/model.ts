@@ -15,9 +15,7 @@ export interface Model {
   seeded?: boolean;
   /** It can share one run among several threads. */
   threaded?: boolean;
-  /** It reads opens, highs, lows and volumes where the files have them. */
-  bars?: boolean;
-  /** The same, where that depends on its settings. Ask the catalogue's `readsBars`, which knows of formulas too. */
+  /** It reads opens, highs, lows and volumes where the files have them. The catalogue's `readsBars` adds its formulas. */
   readsBars?(settings: WarmUpSettings): boolean;
   /** One of its predictions can be opened up, stage by stage. */
   inspectable?: boolean;
