@@ -4,6 +4,7 @@ import type { Trading } from '../evaluation/backtest.ts';
 import type { Dated } from '../evaluation/dating.ts';
 import { predictionRows } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
+import { formulaTable } from '../analysis/formula-table.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
 import { findShifts, type Shifts } from '../analysis/neighbours/shifts.ts';
 import { scoreProbabilities, SCORES_NOTE, type Scores } from '../evaluation/scores.ts';
@@ -15,7 +16,7 @@ import type { Market } from '../market/market.ts';
 import type { PredictionRow } from '../market/read/index.ts';
 import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
 import { modelOf } from '../models/catalogue.ts';
-import { warmUpDays } from '../models/settings.ts';
+import { FormulaSchema, warmUpDays } from '../models/settings.ts';
 import {
   DatedSchema,
   predictionsSchema,
@@ -51,7 +52,7 @@ function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
   return (last = last.then(work, work));
 }
 
-/** Reads price files, folders and archives. Warnings go to standard error. MASTER and MATCC want `bars: true`. */
+/** Reads price files, folders and archives. Warnings go to standard error. Whatever reads more than closes needs `bars: true`. */
 export function loadMarket(paths: string | string[], options: ReadFlags = {}): Promise<Market> {
   return loadFiles([paths].flat(), options);
 }
@@ -92,6 +93,15 @@ export function score(
   const metrics = measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market));
   const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
   return { ...metrics, brier, auc, meanRankIc, notes: forecast.ranksOnly ? [SCORES_NOTE, ...notes] : notes };
+}
+
+/** A formula's value for each stock-day that has one, dated by the day at whose close it is known. */
+export async function formula(
+  market: Market,
+  text: string,
+): Promise<{ date: string; symbol: string; value: number }[]> {
+  const { rows } = await inTurn(() => formulaTable(market, parseOrExplain(FormulaSchema, text)));
+  return Array.from(rows, ([date, symbol, value]) => ({ date, symbol, value }));
 }
 
 /** The stocks nearest to one, by Euclidean distance between a day's embeddings. */

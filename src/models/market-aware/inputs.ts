@@ -10,7 +10,8 @@ import type { Study } from '../study.ts';
 
 export async function alphaInputs(study: Study): Promise<Inputs> {
   const { market, history, split } = study;
-  study.notes.push(...lacking(market).filter((note) => !study.notes.includes(note)));
+  const lacking = [...lackingBars(market), ...lackingIndex(market)];
+  study.notes.push(...lacking.filter((note) => !study.notes.includes(note)));
   const trainingDays = () => Int32Array.from(predictionDays(study.target, split.train, split.validation));
   return {
     perStock: await scaled(study, 'Alpha158', () => [alpha158(history), study.trainingCells()]),
@@ -32,16 +33,20 @@ async function scaled(study: Study, name: string, compute: () => [Points, traini
   return points;
 }
 
-function lacking({ bars = {}, index }: Market): string[] {
+/** What Alpha158 must do without. */
+export function lackingBars({ bars = {} }: Market): string[] {
   const prices = (['open', 'high', 'low'] as const).filter((field) => !bars[field]).map((field) => `${field}s`);
-  const noTraded = bars.volume
-    ? "The index has no traded value or volume, so the sum of the stocks' close × volume stands in."
-    : 'The index has no traded value or volume, so the market features that use it are 0.';
   return [
     prices.length > 0 && `The data has no ${prices.join(' or ')}, so Alpha158 takes the close in their place.`,
     !bars.vwap && 'The data has no VWAP, so Alpha158 takes (high + low + close)/3.',
     !bars.volume && 'The data has no volumes, so every feature that uses them is 0.',
-    !index && 'The data has no index, so the market features come from an equal-weight proxy of its stocks.',
-    index && !index.traded && noTraded,
   ].filter((note) => typeof note === 'string');
+}
+
+function lackingIndex({ bars, index }: Market): string[] {
+  if (!index) return ['The data has no index, so the market features come from an equal-weight proxy of its stocks.'];
+  if (index.traded) return [];
+  return bars?.volume
+    ? ["The index has no traded value or volume, so the sum of the stocks' close × volume stands in."]
+    : ['The index has no traded value or volume, so the market features that use it are 0.'];
 }
