@@ -50,6 +50,7 @@ export function withReadOptions(command: Command): Command {
     new Option('--decimal <mark>', 'how to read 1,234 or 1.234').choices(['point', 'comma']),
     new Option('--late-stamps <day>', 'the trading day of a time such as 23:00 UTC').choices(['same-day', 'next-day']),
     new Option('--encoding <label>', 'for text that is not UTF-8, such as windows-1252 or gb18030'),
+    new Option('--sheet <name>', 'read only this sheet of a workbook'),
     new Option('--universe <name>', 'Qlib: the list of instruments to load, such as csi300'),
     new Option('--members-on <date>', "Qlib: load the universe's members on this date"),
   ];

@@ -70,7 +70,11 @@ export class Answers {
     const needed = this.earlier[outcomes.length]?.needs ?? [];
     const applied = [...this.overrides.filter((key) => !isSideFile || FORMAT_OPTIONS.includes(key)), ...needed];
     const own = Object.fromEntries(applied.map((key) => [key, options[key]]));
-    const file = new FileContext(source, { ...own, ...options.answers?.[source.path] });
+    const file = new FileContext(source, {
+      sheet: isSideFile ? undefined : options.sheet,
+      ...own,
+      ...options.answers?.[source.path],
+    });
     const error = await read(file).then(() => undefined, asInputError);
     const isOpen = (key: Key) => error?.options.includes(key) || this.namesUnknownColumn(key, file.header);
     const lacking = this.given.filter((key) => !applied.includes(key) && isOpen(key));
@@ -105,7 +109,7 @@ export class Answers {
         const scope = paths.length > 1 ? `, in all ${count(paths.length, 'file')} like it` : '';
         return { label: label + scope, options: { answers: { ...answers, ...stored } } };
       });
-    const isShared = header && topic === 'columns';
+    const isShared = header && ['columns', 'sheet'].includes(topic);
     const asksToo = ({ error }: Outcome) =>
       error instanceof Ambiguity && String(error.options) === String(asked.options);
     const alike = this.outcomes

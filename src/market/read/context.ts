@@ -1,10 +1,10 @@
 import { InputError } from '../../common/errors.ts';
 import type { FileOptions, ReadOptions } from './options.ts';
-import type { UnpackedFile } from './sources.ts';
+import { stem, type UnpackedFile } from './sources.ts';
 
 /** What to ask when a file can be read in several ways. Plain data, so it crosses worker boundaries. */
 export interface Question {
-  topic: 'columns' | 'dates' | 'decimal' | 'encoding' | 'universe';
+  topic: 'columns' | 'dates' | 'decimal' | 'encoding' | 'universe' | 'sheet';
   file: string;
   text: string;
   /** The file's first rows, cut to a few columns. Empty where it is not readable as a table. */
@@ -36,12 +36,16 @@ export function refuse(path: string, problem: string, line?: number, options?: (
 export class FileContext {
   preview: string[][] = [];
   header: string[] = [];
+  /** The symbol of a table that has one stock and does not name it. */
+  name: string;
 
   constructor(
     readonly source: UnpackedFile,
     readonly options: FileOptions,
     readonly path = source.path,
-  ) {}
+  ) {
+    this.name = stem(source.path);
+  }
 
   refuse(problem: string, line?: number, options?: (keyof ReadOptions)[]): never {
     return refuse(this.path, problem, line, options);

@@ -2,6 +2,7 @@ import { InputError } from '../../common/errors.ts';
 import { count, someOf } from '../../common/words.ts';
 import type { Answers } from './answers.ts';
 import { NoTable } from './context.ts';
+import { forEachTable, type ReadTable } from './formats.ts';
 import type { InputFile } from './options.ts';
 import type { Panel } from './panel.ts';
 import { addQlibFolder, isUnusedQlibPart, qlibPart } from './qlib.ts';
@@ -9,13 +10,14 @@ import { unpack, type OnProgress } from './sources.ts';
 import { readTable } from './table.ts';
 import { foreignFormat } from './text.ts';
 
-const TABLE_NAME = /\/(?!readme|licen[cs]e)[^/]*\.(csv|tsv|txt|tab|dat)$/i;
-const NOT_READ = 'in a folder or archive, only .csv, .tsv and .txt files are read.';
+const TABLE_NAME = /\/(?!readme|licen[cs]e)[^/]*\.(csv|tsv|txt|tab|dat|xls[xm]|parquet|pq)$/i;
+const NOT_READ = 'in a folder or archive, only .csv, .tsv, .txt, .xlsx and .parquet files are read.';
 
 /** Reads every table and Qlib folder among the files into a panel. */
 export async function readPrices(files: InputFile[], panel: Panel, answers: Answers, onProgress?: OnProgress) {
   const { log, filters } = panel;
   const isIndex = files[0] === answers.options.index;
+  const read: ReadTable = (table, blocks) => readTable(table, blocks, 'close', panel);
   const readBefore = log.files.length;
   const qlibParts = [];
   const passedOver = new Map<string, NoTable>();
@@ -26,7 +28,7 @@ export async function readPrices(files: InputFile[], panel: Panel, answers: Answ
       if (part) qlibParts.push(part);
       else if (path.includes('/') && !TABLE_NAME.test(path))
         throw new NoTable(`${path}: ${foreignFormat(head) ?? NOT_READ}`);
-      else await answers.read(source, (file) => readTable(file, 'close', panel), isIndex);
+      else await answers.read(source, (file) => forEachTable(file, read, log), isIndex);
     } catch (error) {
       if (!(path.includes('/') && error instanceof NoTable)) throw error;
       passedOver.set(path, error);
@@ -36,7 +38,10 @@ export async function readPrices(files: InputFile[], panel: Panel, answers: Answ
 
   if (log.files.length === readBefore) {
     const [first] = passedOver.values();
-    throw first ?? new InputError('There is no file to read. Give CSV files, or a folder or archive of them.');
+    throw (
+      first ??
+      new InputError('There is no file to read. Give CSV, .xlsx or Parquet files, or a folder or archive of them.')
+    );
   }
   if (!panel.stocks.size) throw whyEmpty(panel);
   const paths = [...passedOver.keys()];

@@ -1,7 +1,6 @@
 import { quote } from '../../common/words.ts';
 import type { Columns, Layout } from './columns.ts';
 import { columnsFor, isShareSeries, normalise, roleOf } from './headings.ts';
-import { stem } from './sources.ts';
 import { findStockColumns, SIDE_BY_SIDE } from './wide.ts';
 
 /** What Investing.com's sites add to a stock's name. */
@@ -30,7 +29,7 @@ export function findLayout(columns: Columns): Layout {
   return {
     shape: symbol === undefined ? 'single' : 'long',
     source: heading + applied('/', divisor) + applied('×', multiplier),
-    values: [{ column, symbol: stem(file.path).replace(FILE_SUFFIX, ''), beside }],
+    values: [{ column, symbol: file.name.replace(FILE_SUFFIX, ''), beside }],
     fields: header,
     series: series !== undefined && series !== symbol && areNseSeries(columns.cellsOf(series)) ? series : undefined,
     origin: headed(/^source$/),

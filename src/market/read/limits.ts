@@ -9,11 +9,20 @@ export const LIMITS = {
   /** Stocks × days, which is what a market costs in memory. */
   stockDays: 64_000_000,
   lineCharacters: 8_000_000,
+  /** A workbook is held in memory whole. */
+  workbookBytes: 400_000_000,
+  workbookCells: 20_000_000,
 };
 
 export function checkBytes(bytes: number, doubt = ''): void {
   if (bytes <= LIMITS.bytes) return;
   refuse(`${LIMITS.bytes / 1e9} GB, unpacked${doubt}. Export fewer stocks, years or columns.`);
+}
+
+export function checkWorkbook(bytes: number, cells: number): void {
+  if (bytes <= LIMITS.workbookBytes && cells <= LIMITS.workbookCells) return;
+  const limit = `${LIMITS.workbookBytes / 1e6} MB unpacked, and ${count(LIMITS.workbookCells, 'cell')} (rows × columns)`;
+  refuse(`a workbook: ${limit}. Save the sheet as "CSV UTF-8".`);
 }
 
 export function checkGrid(stocks: number, days: number): void {

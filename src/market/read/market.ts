@@ -4,6 +4,7 @@ import type { Market } from '../market.ts';
 import { Answers } from './answers.ts';
 import { Ambiguity, type Question } from './context.ts';
 import { readPrices, unmatchedFilters } from './files.ts';
+import { forEachTable } from './formats.ts';
 import { BAR_FIELDS } from './headings.ts';
 import type { InputFile, ReadOptions } from './options.ts';
 import { Panel } from './panel.ts';
@@ -18,7 +19,7 @@ export interface Loaded {
   report: ReadReport;
 }
 
-const SINGLE_TABLE = /\.(csv|tsv|txt)(\.gz)?$/i;
+const SINGLE_TABLE = /\.(csv|tsv|txt|parquet)(\.gz)?$/i;
 
 /** Reads price files, folders and archives into one market. Bad or ambiguous input throws an InputError. */
 export async function readMarket(files: InputFile[], options: ReadOptions = {}, onProgress?: OnProgress) {
@@ -40,7 +41,7 @@ async function readOnce(files: InputFile[], options: ReadOptions, answers: Answe
   const { index, bars } = options;
   const sectors = new Map<string, string>();
   for await (const source of unpack(options.sectors ? [options.sectors] : [])) {
-    await answers.read(source, (file) => readSectors(file, sectors), true);
+    await answers.read(source, (file) => forEachTable(file, (table, rows) => readSectors(table, rows, sectors)), true);
   }
   const panel = new Panel(options);
   const { log } = panel;

@@ -20,6 +20,8 @@ export interface FileOptions {
   wide?: boolean;
   /** A table with no known heading for symbols is one stock, whatever its other columns hold. */
   oneStock?: boolean;
+  /** The only sheet of a workbook to read. It applies to every workbook of prices. */
+  sheet?: string;
 }
 
 /** Each of the `FileOptions` settles the files that leave its question open. If none does, it applies to all. */

@@ -1,5 +1,6 @@
 import { InputError } from '../../common/errors.ts';
 import { Answers } from './answers.ts';
+import { forEachTable, type ReadTable } from './formats.ts';
 import { normalise } from './headings.ts';
 import type { FileOptions, InputFile } from './options.ts';
 import { Panel } from './panel.ts';
@@ -29,12 +30,11 @@ export async function readPredictions(file: InputFile, options: FileOptions = {}
   const kinds = new Map<boolean, string>();
   const panel = await answers.settle(async () => {
     const panel = new Panel();
-    for await (const source of unpack([file])) {
-      await answers.read(source, async (table) => {
-        const { ranksOnly = false } = await readTable(table, 'probability', panel);
-        kinds.set(ranksOnly, table.header.map(normalise).join(' '));
-      });
-    }
+    const read: ReadTable = async (table, blocks) => {
+      const { ranksOnly = false } = await readTable(table, blocks, 'probability', panel);
+      kinds.set(ranksOnly, table.header.map(normalise).join(' '));
+    };
+    for await (const source of unpack([file])) await answers.read(source, (each) => forEachTable(each, read));
     return panel;
   }, []);
   const { dates, symbols } = panel;

@@ -14,6 +14,8 @@ export interface Block {
   delimiter: string;
 }
 
+export type Blocks = AsyncIterable<Block> | Block[];
+
 /** The first block has at least this many lines, where the file does, to show the table's shape. */
 const SAMPLE_LINES = 200;
 

@@ -2,16 +2,17 @@ import { quote } from '../../common/words.ts';
 import type { FileContext } from './context.ts';
 import { columnsFor } from './headings.ts';
 import { isMissing } from './numbers.ts';
-import { readRows, textOf } from './rows.ts';
+import { textOf, type Blocks } from './rows.ts';
 
 /** Adds sectors by symbol, from a table with those two columns among any others. */
-export async function readSectors(file: FileContext, sectors: Map<string, string>): Promise<void> {
+export async function readSectors(file: FileContext, blocks: Blocks, sectors: Map<string, string>): Promise<void> {
   let columns = [-1];
-  for await (const { rows, line } of readRows(file)) {
+  for await (const { rows, line } of blocks) {
     for (const [index, row] of rows.entries()) {
       const [symbol, sector] = columns.map((column) => textOf(row[column]));
       if (columns.includes(-1)) columns = [columnsFor(row, 'symbol')[0] ?? -1, columnsFor(row, 'sector')[0] ?? -1];
       else if (symbol && !isMissing(sector)) {
+        file.header = ['symbol', 'sector'];
         const known = sectors.get(symbol) ?? sector;
         if (known === sector) sectors.set(symbol, sector);
         else

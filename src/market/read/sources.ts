@@ -12,6 +12,8 @@ export interface UnpackedFile {
   /** The first bytes, which tell its format. `chunks` has them too. */
   head: Bytes;
   chunks: Chunks;
+  /** Adds to what counts against the limit on size, for a file that is packed within itself. */
+  countUnpacked(bytes: number): void;
 }
 
 export type OnProgress = (fraction: number) => void;
@@ -41,7 +43,8 @@ export async function* unpack(files: InputFile[], ignore?: (path: string) => boo
 
   const total = sum(entries.map((entry) => entry.size));
   let [taken, unpacked, reported] = [0, 0, 0];
-  const withinLimit = (chunks: Chunks) => counted(chunks, (length) => checkBytes((unpacked += length)));
+  const countUnpacked = (bytes: number) => checkBytes((unpacked += bytes));
+  const withinLimit = (chunks: Chunks) => counted(chunks, countUnpacked);
   const report = (length: number) => {
     const percent = Math.min(99, Math.floor((100 * (taken += length)) / total));
     if (percent > reported) onProgress?.((reported = percent) / 100);
@@ -56,12 +59,12 @@ export async function* unpack(files: InputFile[], ignore?: (path: string) => boo
         yield* open(path.replace(/\.gz$/i, ''), withinLimit(gunzip(path, chunks)), depth + 1);
       } else if (isZip(head)) {
         for (const entry of await entriesOf(new File([await collect(chunks)], path))) {
-          if (entry.path === path) yield { path, head, chunks: entry.read() };
+          if (entry.path === path) yield { path, head, chunks: entry.read(), countUnpacked };
           else yield* open(entry.path, withinLimit(entry.read()), depth + 1);
         }
       } else if (isTar(head)) {
         for await (const entry of tarEntries(path, chunks)) yield* open(entry.path, entry.read(), depth + 1);
-      } else yield { path, head, chunks };
+      } else yield { path, head, chunks, countUnpacked };
     } finally {
       await source.return(undefined);
     }
@@ -92,5 +95,7 @@ async function entriesOf(file: InputFile): Promise<Entry[]> {
 
 /** `data/7203.T.csv.gz` → `7203.T`. */
 export function stem(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)(\.(csv|tsv|txt|tab|dat|gz|tgz|tar|zip))+$/i, '');
+  return path
+    .slice(path.lastIndexOf('/') + 1)
+    .replace(/(?<=.)(\.(csv|tsv|txt|tab|dat|xls[xm]|parquet|pq|snappy|gz|tgz|tar|zip))+$/i, '');
 }

@@ -11,16 +11,16 @@ import { checkGrid } from './limits.ts';
 import { findDecimalMark, isMissing, isNumber, NumberReader } from './numbers.ts';
 import { Series, type Panel } from './panel.ts';
 import { addFinding } from './report.ts';
-import { detached, isBlank, readRows, textOf, type Block, type Row } from './rows.ts';
+import { detached, isBlank, textOf, type Block, type Blocks, type Row } from './rows.ts';
 import { columnOf, watchUnknownColumns } from './unknown-columns.ts';
 
 /** More prices without a readable date than both of these are a spelling that is not known here, rather than slips. */
 const MOST_UNDATED = { rows: 10, share: 0.05 };
 
 /** Streams one table into the panel. */
-export async function readTable(file: FileContext, quantity: Quantity, panel: Panel): Promise<Layout> {
+export async function readTable(file: FileContext, blocks: Blocks, quantity: Quantity, panel: Panel): Promise<Layout> {
   let table;
-  for await (const block of readRows(file)) {
+  for await (const block of blocks) {
     table ??= openTable(block, new Columns(block.rows, quantity, file), panel);
     table.read(block);
   }

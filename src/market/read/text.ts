@@ -7,13 +7,13 @@ import type { FileContext } from './context.ts';
 
 /** What people bring by mistake, known by its first bytes in hexadecimal. */
 const NOT_TEXT: [RegExp, string][] = [
-  [/^(504b0304|d0cf11e0)/, 'this is a workbook, such as Excel saves. Save the sheet as "CSV UTF-8" and load that.'],
+  [/^d0cf11e0/, 'this is an .xls workbook, or has a password. Save it as .xlsx, or the sheet as "CSV UTF-8".'],
   [
     /^800[2-5]/,
     "this is a Python pickle, which only Python can open. MASTER's and MATCC's pickles hold normalised features " +
       "and no closes, so load the Qlib folder that they were made from. Save any other with pandas' to_csv.",
   ],
-  [/^(50415231|4152524f5731|89484446)/, "this is a Parquet, Feather or HDF5 file. Save it with pandas' to_csv."],
+  [/^(4152524f5731|89484446)/, "this is a Feather or HDF5 file. Save it with pandas' to_parquet."],
   [/^(377abcaf|526172211a|fd377a58|425a683.3141|28b52ffd)/, 'this kind of archive is not read. Unpack it first.'],
   [/^255044462d/, 'this is a PDF. Download the prices as CSV.'],
 ];
