@@ -1,44 +1,48 @@
 import { Option, type Command } from 'commander';
 import { whole } from '../common/format.ts';
-import type { Trading } from '../evaluation/backtest.ts';
+import { tradingFor, type Trading } from '../evaluation/backtest.ts';
 import { DATINGS, type Dated } from '../evaluation/dating.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { scoreProbabilities } from '../evaluation/scores.ts';
 import { diagnoseSignal, rankIc, sectorsOf } from '../evaluation/signal.ts';
-import { forecastFromRows } from '../experiment/score.ts';
+import { forecastFromFile } from '../experiment/score.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
 import { describeBacktest, fallbackFor, gateNote, scoresTable, splitsNote } from '../reporting/scores.ts';
 import { signalSentence } from '../reporting/signal.ts';
 import { tableToText } from '../reporting/table.ts';
 import { judgeForecast, verdictOf } from '../reporting/verdict.ts';
 import type { Market } from '../market/market.ts';
-import { readPredictionRows } from '../market/read/index.ts';
+import { readPredictions } from '../market/read/index.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
 import { jsonOption, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { printTable } from './output.ts';
 
-type Flags = ReadFlags & TradingFlags & { predictions: string; dated: Dated; json?: boolean };
+type Flags = ReadFlags & TradingFlags & { predictions: string; dated?: Dated; json?: boolean };
 
 export function addScoreCommand(program: Command): void {
   const command = program
     .command('score')
     .description("score and backtest anyone's predictions, over the days that they cover")
     .argument('<files...>', 'price files, folders or archives')
-    .requiredOption('--predictions <file>', 'date,symbol,probability: P(up) for one day, made at the close before')
+    .requiredOption('--predictions <file>', 'date,symbol,probability, or any real-valued score in place of P(up)')
     .addOption(
-      new Option('--dated <day>', "a row's date is the day predicted (target), or the day it was made (signal)")
-        .choices(Object.keys(DATINGS))
-        .default('target'),
+      new Option(
+        '--dated <day>',
+        "a row's date is the day predicted (target), or the day it was made (signal, the default for Qlib's scores)",
+      ).choices(Object.keys(DATINGS)),
     )
     .addOption(jsonOption());
 
   withReadOptions(withTradingOptions(command)).action(async (paths: string[], flags: Flags) => {
     const market = await loadMarket(paths, flags);
-    const trading = tradingFrom(flags, market);
-    const rows = await readPredictionRows(await openFile(flags.predictions), flags);
-    const { forecast, notes, likelyDated } = forecastFromRows(market, rows, warmUpDays(DEFAULT_SETTINGS), flags.dated);
+    const asked = tradingFrom(flags, market);
+    const file = await readPredictions(await openFile(flags.predictions), flags);
+    const { forecast, notes, likelyDated } = forecastFromFile(market, file, warmUpDays(DEFAULT_SETTINGS), flags.dated);
+    const trading = tradingFor(forecast, asked);
+    if (trading !== asked && (flags.rule ?? flags.gate))
+      notes.unshift(`The ${asked.rule} rule does not apply to scores.`);
     if (likelyDated) notes.push(`${notes.pop()} If so, use --dated ${likelyDated}.`);
     for (const note of notes) console.error(`warning: ${note}`);
     const metrics = measure(forecast, trading);

@@ -2,7 +2,7 @@ import { fixed, NONE } from '../common/format.ts';
 import { FIGURES, type Figure } from '../evaluation/daily.ts';
 import { show, TEST_LABELS, TEST_NAMES, type TestName } from '../evaluation/labels.ts';
 import type { PairSummary, RowDetail, RowSummary } from '../analysis/compare/summary.ts';
-import { SCORE_COLUMNS, scoreCells, withoutTrades } from './scores.ts';
+import { isOfCalls, NOT_APPLICABLE, SCORE_COLUMNS, scoreCells, withoutTrades } from './scores.ts';
 import type { TableData } from './table.ts';
 
 export const hasTraded = ({ seeds }: RowSummary) => seeds.some(({ daysTraded }) => daysTraded);
@@ -10,6 +10,7 @@ export const hasTraded = ({ seeds }: RowSummary) => seeds.some(({ daysTraded }) 
 /** The mean with its deviation over seeds, and the interval in brackets. Either may be empty. */
 export function figureParts(row: RowDetail, figure: Figure): [mean: string, interval: string] {
   const [{ mean, deviation }, interval] = [row.figures[figure], row.intervals[figure]];
+  if (row.ranksOnly && isOfCalls(figure)) return [NOT_APPLICABLE, ''];
   const idle = !hasTraded(row) && withoutTrades(figure);
   if (idle || mean === null) return [idle || NONE, ''];
   return [

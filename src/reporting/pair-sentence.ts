@@ -5,7 +5,8 @@ import { LEVEL } from '../evaluation/significance.ts';
 import { AT_POWER, describeEdge } from './power.ts';
 
 /** What the tests of a pair found. It uses the bootstrap tests for accuracy, and Holm's p-values throughout. */
-export function pairSentence({ a, b, keys, days, tests, comparisons, detectable }: PairSummary): string {
+export function pairSentence(pair: PairSummary): string {
+  const { a, b, keys, days, tests, comparisons, detectable, ranksOnly } = pair;
   const { bootstrapDifference, bootstrapSkill, pesaranTimmermann, jobsonKorkie } = tests;
   const passes = (test: { holm: number } | null) => test !== null && test.holm <= LEVEL;
   const sharpe = !jobsonKorkie
@@ -23,6 +24,7 @@ export function pairSentence({ a, b, keys, days, tests, comparisons, detectable 
     return edges.length ? ` The smallest ${smallest} ${new Intl.ListFormat('en-GB').format(edges)}, ${AT_POWER}.` : '';
   };
   if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;
+  if (ranksOnly) return `Tests of accuracy do not apply to scores; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;
   if (days < LEAST_DAYS) return `${a} and ${b} share ${days} scored days, and a verdict needs ${LEAST_DAYS}.`;
 
   const difference = passes(bootstrapDifference)

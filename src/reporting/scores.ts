@@ -14,7 +14,10 @@ type Scores = Record<Figure, number | null> & { daysTraded: number };
 
 export const headingOf = (figure: Figure) => (figure === 'totalReturn' ? 'Return' : FIGURE_LABELS[figure]);
 
-const isOfCalls = (figure: Figure) => figure === 'acc' || figure === 'mcc';
+/** In place of a figure that needs probabilities. */
+export const NOT_APPLICABLE = 'n/a';
+
+export const isOfCalls = (figure: Figure) => figure === 'acc' || figure === 'mcc';
 
 /** What stands in place of a figure of a backtest that made no trade. */
 export function withoutTrades(figure: Figure): string | undefined {
@@ -29,7 +32,12 @@ export const SCORE_COLUMNS = FIGURES.map((figure) => ({
 
 /** For SCORE_COLUMNS. */
 export function scoreCells(scores: Scores): (string | number | null)[] {
-  return FIGURES.map((figure) => (scores.daysTraded ? undefined : withoutTrades(figure)) ?? scores[figure]);
+  return FIGURES.map(
+    (figure) =>
+      (scores.daysTraded ? undefined : withoutTrades(figure)) ??
+      scores[figure] ??
+      (isOfCalls(figure) ? NOT_APPLICABLE : null),
+  );
 }
 
 /** The rank rule, in place of a gate that passed nothing. */

@@ -6,6 +6,7 @@ import { accuracy } from '../evaluation/classification.ts';
 import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../evaluation/daily.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
 import { detectableAccuracy, isNearlyConstant, POWER } from '../evaluation/power.ts';
+import { scoreProbabilities, SCORES_NOTE } from '../evaluation/scores.ts';
 import { LEVEL } from '../evaluation/significance.ts';
 import { trivialAnswer } from '../evaluation/trivial.ts';
 import { AT_POWER, describeEdge } from './power.ts';
@@ -15,6 +16,10 @@ export const verdictOf = (...seeds: Forecast[]) => judgeForecast(...seeds).verdi
 
 /** The verdict, and the smallest lead in accuracy that its test would detect. */
 export function judgeForecast(...seeds: Forecast[]) {
+  if (seeds[0].ranksOnly) {
+    const verdict = `${SCORES_NOTE} Their AUC is ${fixed(scoreProbabilities(seeds[0]).auc, 3)}, where chance gives 0.5.`;
+    return { verdict, detectableEdge: { acc: null, power: POWER, level: LEVEL } };
+  }
   const days = meanOverSeeds(onSameDays(seeds.map((forecast) => daysOf(forecast, PAPER_TRADING)))).filter(sizeOf);
   const [trivial, { horizon }] = [trivialAnswer(days), seeds[0]];
   const gain = accuracy(pooled(days)) - accuracy(pooled(trivial.days));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readMarketOrAsk, readPredictionRows } from '../../src/market/read/index.ts';
+import { readMarketOrAsk, readPredictions } from '../../src/market/read/index.ts';
 import { file, filesOf, linesOf, load, pricesOf, tar } from './helpers.js';
 
 const YAHOO = 'Date,Open,Close,Adj Close,Volume\n2024-01-10,1,2,3,100';
@@ -117,5 +117,7 @@ test("the prices' encoding leaves sectors and predictions alone", async () => {
   const options = { encoding: 'latin1', sectors: file('symbol,sector\nÉ,Énergie') };
   const { market } = await load({ 'a.csv': Buffer.from('Date,É\n2024-01-10,1', 'latin1') }, options);
   expect(market.sectors).toEqual(['Énergie']);
-  expect(await readPredictionRows(file('date,symbol,p\n2024-01-10,É,1'), options)).toMatchObject([{ symbol: 'É' }]);
+  expect(await readPredictions(file('date,symbol,p\n2024-01-10,É,1'), options)).toMatchObject({
+    rows: [{ symbol: 'É' }],
+  });
 });

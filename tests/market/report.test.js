@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { toCsv } from '../../src/common/csv.ts';
 import { cleanTable } from '../../src/market/export.ts';
-import { readPredictionRows, summarise } from '../../src/market/read/index.ts';
+import { readPredictions, summarise } from '../../src/market/read/index.ts';
 import { file, load, pricesOf } from './helpers.js';
 
 const WIDE = 'date,A,B,C\n2024-01-15,200,,5\n2024-01-16,202,7,\n2024-01-17,101,7,5\n2024-01-18,102,7,';
@@ -123,11 +123,11 @@ test('a CSV for spreadsheets guards formulas, but not negative numbers', () => {
 });
 
 describe('predictions', () => {
-  const read = (rows) => readPredictionRows(file(`date,symbol,probability\n${rows}`));
+  const read = (rows) => readPredictions(file(`date,symbol,probability\n${rows}`));
 
   test('are read in any dialect', async () => {
     expect(
-      await readPredictionRows(file("Symbol;Date;Probability\r\n'=B;16.01.2024;0\r\n007;15.01.2024;0,625\r\n")),
+      (await readPredictions(file("Symbol;Date;Probability\r\n'=B;16.01.2024;0\r\n007;15.01.2024;0,625\r\n"))).rows,
     ).toEqual([
       { date: '2024-01-15', symbol: '007', probability: 0.625 },
       { date: '2024-01-16', symbol: '=B', probability: 0 },
@@ -141,5 +141,5 @@ describe('predictions', () => {
     ['2024-01-15,A,0.5\nsoon,A,0.6', /line 3: "soon" is not a date/],
   ])('refuse %j', (rows, cause) => expect(read(rows)).rejects.toThrow(cause));
 
-  test('are not prices', () => expect(readPredictionRows(file(WIDE))).rejects.toThrow(/date, symbol and probability/));
+  test('are not prices', () => expect(readPredictions(file(WIDE))).rejects.toThrow(/date, symbol and probability/));
 });

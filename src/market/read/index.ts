@@ -2,6 +2,6 @@
 export { LIMITS } from './limits.ts';
 export { readMarket, readMarketOrAsk, type Loaded } from './market.ts';
 export type { FileOptions, InputFile, ReadOptions } from './options.ts';
-export { readPredictionRows, readPredictions, type PredictionRow, type Predictions } from './predictions.ts';
+export { readPredictions, type PredictionRow, type Predictions } from './predictions.ts';
 export type { Choice, Question } from './context.ts';
 export { summarise, type Findings, type ReadReport } from './report.ts';

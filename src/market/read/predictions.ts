@@ -56,6 +56,3 @@ export async function readPredictions(file: InputFile, options: FileOptions = {}
   const isDatedBySignal = DATED_BY_SIGNAL.some((headings) => headings.test(kinds.get(true) ?? ''));
   return { rows, blanks: panel.log.skipped.count, isDatedBySignal };
 }
-
-export const readPredictionRows = async (file: InputFile, options?: FileOptions) =>
-  (await readPredictions(file, options)).rows;
