@@ -10,7 +10,8 @@ export const STEADY_DAYS = { most: 250, fewest: 60 };
 const CLIP = 2;
 /** With fewer stocks their mean is mostly their own moves, and it is not removed. */
 const FEWEST_FOR_MARKET = 5;
-const FLAT = 1e-8;
+/** Returns with at most this standard deviation count as constant. */
+export const FLAT = 1e-8;
 
 /** One day's embeddings. Each is a stock's residual returns at unit length, so the squared distance is 2 − 2ρ. */
 export function embedSteady(history: History, day: number): Embeddings {

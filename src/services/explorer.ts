@@ -1,25 +1,29 @@
 // The page's small computations, always on Wasm: copying to the GPU would take longer than they do.
 import { selectBackend } from '../compute/backend.ts';
-import { embed } from '../features/embeddings.ts';
-import { embeddingsOf } from '../models/craft/stages.ts';
 import { Study } from '../models/study.ts';
 import { readsBars } from '../models/catalogue.ts';
 import { marketForMethod, METHOD } from '../experiment/method.ts';
 import { predictNextDay } from '../experiment/next.ts';
 import type { Fit, Run } from '../experiment/record.ts';
-import { checkSize, openStudy } from '../experiment/run.ts';
+import { openStudy } from '../experiment/run.ts';
 import { parseSettings, type Settings } from '../experiment/settings.ts';
 import { MarketCache, withBars, type MarketSource } from '../experiment/market-source.ts';
-import { around, effectiveOn, nearestStocks, structureOn, topFiveTimeline } from '../analysis/neighbours/geometry.ts';
+import { changeHistories } from '../analysis/neighbours/change-points.ts';
+import { effectiveOn, nearestStocks, structureOn } from '../analysis/neighbours/geometry.ts';
 import { openInside } from '../analysis/inside.ts';
-import { layOut, type StockMap } from '../analysis/neighbours/map.ts';
+import { MapSeries } from '../analysis/neighbours/map.ts';
+import { methodOf } from '../analysis/neighbours/method.ts';
+import { METHOD_NAMES, type MethodName } from '../analysis/neighbours/names.ts';
+import { scoreMethods } from '../analysis/neighbours/quality.ts';
+import { changesOf, rankShifts, windowsOf } from '../analysis/neighbours/shifts.ts';
+import { timelinesOf } from '../analysis/neighbours/timeline.ts';
 import { viewTokens } from '../analysis/tokens.ts';
 
-const MAP_STOCKS = 600;
 /** Embeddings fit nothing, so they need no split. */
 const NO_SPLIT = { first: 0, train: 0, validation: 0, test: 0, end: 0 };
 
 type Asked = Partial<Settings>;
+type AskedMethod = Asked & { method: MethodName };
 
 export class Explorer {
   private readonly markets = new MarketCache();
@@ -51,37 +55,48 @@ export class Explorer {
     return (await this.tokens(source, asked)).counts;
   }
 
-  async nearest(source: MarketSource, asked: Asked, stock: number, day: number) {
-    const { history, settings } = await this.study(source, asked);
-    return nearestStocks(history, settings, stock, day);
+  /** For each stock, its nearest on each day. */
+  async nearest(source: MarketSource, asked: AskedMethod, stocks: number[], days: number[]) {
+    const { method } = await this.neighbours(source, asked);
+    return Promise.all(stocks.map((stock) => Promise.all(days.map((day) => nearestStocks(method, stock, day)))));
   }
 
-  async timeline(source: MarketSource, asked: Asked, stock: number, rows: number) {
-    const study = await this.study(source, asked);
-    checkSize(study.market);
-    return topFiveTimeline(await embeddingsOf(study), stock, rows);
+  async timelines(source: MarketSource, asked: AskedMethod, stocks: number[]) {
+    const { history, method } = await this.neighbours(source, asked);
+    return timelinesOf(history, method, stocks);
   }
 
-  async structure(source: MarketSource, asked: Asked, picked: number[], day: number) {
-    const { history, settings } = await this.study(source, asked);
-    return structureOn(history, settings, picked, day);
+  async structure(source: MarketSource, asked: AskedMethod, picked: number[], day: number) {
+    const { method, rank } = await this.neighbours(source, asked);
+    return structureOn(method, picked, day, rank);
   }
 
-  async effective(source: MarketSource, asked: Asked, day: number) {
-    const { history, settings } = await this.study(source, asked);
-    return effectiveOn(history, settings, day);
+  async effective(source: MarketSource, asked: AskedMethod, day: number, tau?: number) {
+    return effectiveOn((await this.neighbours(source, asked)).method, day, tau);
   }
 
-  async map(source: MarketSource, asked: Asked, picked: number[], day: number, previous?: StockMap) {
+  async map(source: MarketSource, asked: AskedMethod, day: number) {
+    return (await this.neighbours(source, asked)).maps.on(day);
+  }
+
+  async shifts(source: MarketSource, asked: AskedMethod, stocks: number[], days: number[]) {
+    const { history, method } = await this.neighbours(source, asked);
+    const windows = windowsOf(history, method, days);
+    return {
+      ...(await rankShifts(history, windows)),
+      changes: stocks.map((stock) => changesOf(history, windows, stock)),
+    };
+  }
+
+  async changeHistories(source: MarketSource, asked: AskedMethod, stocks: number[]) {
+    const { history, method } = await this.neighbours(source, asked);
+    return changeHistories(history, method, stocks);
+  }
+
+  async methodScores(source: MarketSource, asked: Asked) {
     const { history, settings } = await this.study(source, asked);
-    const embeddings = await embed(history, settings, day, day + 1);
-    const map = layOut(
-      embeddings,
-      around(embeddings, picked, MAP_STOCKS).sort((a, b) => a - b),
-      previous,
-    );
-    const nearest = await Promise.all(picked.map((stock) => nearestStocks(history, settings, stock, day)));
-    return { ...map, day, picked, nearest };
+    const methods = METHOD_NAMES.map((method) => methodOf(history, { ...settings, method }));
+    return scoreMethods(history, methods);
   }
 
   async nextDay(source: MarketSource, run: Run) {
@@ -107,6 +122,14 @@ export class Explorer {
   private async market(source: MarketSource) {
     await selectBackend('wasm');
     return (await this.markets.open(source)).market;
+  }
+
+  private async neighbours(source: MarketSource, { method: name, ...asked }: AskedMethod) {
+    const study = await this.study(source, asked);
+    const { history, settings } = study;
+    const method = methodOf(history, { ...settings, method: name });
+    const maps = await study.stage(`${name} maps`, [settings.window, settings.rank], () => new MapSeries(method));
+    return { history, method, maps, rank: settings.rank };
   }
 
   private async study(source: MarketSource, asked: Asked) {

@@ -100,7 +100,14 @@ describe('run', () => {
 test('shifts ranks every stock, the largest first', async () => {
   const { stocks } = await cliJson('shifts', prices, '--dates', '2023-09-01,2024-03-01', '--method', 'steady');
   const number = expect.any(Number);
-  expect(stocks[0]).toEqual({ symbol: expect.any(String), size: number, noise: number, p: number, q: number });
+  expect(stocks[0]).toEqual({
+    symbol: expect.any(String),
+    size: number,
+    noise: number,
+    limit: number,
+    p: number,
+    q: number,
+  });
   expect(stocks).toEqual(stocks.toSorted((a, b) => b.size - a.size));
 });
 

@@ -3,7 +3,6 @@ import { beforeAll, expect, test } from 'vitest';
 import { range } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
 import { selectBackend } from '../../src/compute/backend.ts';
-import { layOut } from '../../src/analysis/neighbours/map.ts';
 import { identifyPrices, keyOf } from '../../src/experiment/key.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
 import { fitCodebook } from '../../src/features/codebook.ts';
@@ -54,20 +53,6 @@ test.each([0.01, 1])('the context at τ = %f leaves out a stock that is long hal
       : z[i];
   });
   expectWithin(await globalContext(embeddings, { values: z, width: 1 }, tau), expected, 1e-4);
-});
-
-test('flipping singular vectors moves nothing on the map, and a day moves it little', async () => {
-  const history = new History(market);
-  const [today, tomorrow] = await Promise.all(
-    [1500, 1501].map((day) => embed(history, { window: 60, rank: 10 }, day, day + 1)),
-  );
-  const stocks = range(0, history.stocks);
-  const before = layOut(today, stocks, layOut(today, stocks));
-  const after = layOut(tomorrow, stocks, before);
-  const flipped = { ...tomorrow, vectors: tomorrow.vectors.map((value, i) => ((i % 10) % 3 ? value : -value)) };
-  expect(layOut(flipped, stocks, before)).toEqual(after);
-  const moved = Math.hypot(...stocks.flatMap((i) => [after.x[i] - before.x[i], after.y[i] - before.y[i]]));
-  expect(moved).toBeLessThan(0.25 * Math.hypot(...before.x, ...before.y));
 });
 
 test('a proposed split always fits, and there is one for any history of 130 days', () => {

@@ -1,13 +1,11 @@
 // When did a stock's company change? Each day's window is compared with the window that follows it, so this is
 // hindsight: a date is known only a window later. Nothing that predicts may use it.
-import { range } from '../../common/arrays.ts';
 import { LEVEL } from '../../evaluation/significance.ts';
 import type { History } from '../../market/history.ts';
 import type { Method } from './method.ts';
 import { testShifts } from './shift-test.ts';
+import { sampleDays } from './timeline.ts';
 
-const TESTS_PER_WINDOW = 12;
-const MOST_TESTS = 480;
 const MOST_MARKED = 3;
 
 export interface ChangePoint {
@@ -28,8 +26,7 @@ export interface ChangeHistory {
 
 export async function changeHistories(history: History, method: Method, stocks: number[]): Promise<ChangeHistory[]> {
   const { most, fewest } = method.days;
-  const step = Math.ceil(Math.max(most / TESTS_PER_WINDOW, history.days / MOST_TESTS));
-  const days = range(fewest + 1, history.days - fewest + 1).filter((day) => day % step === 0);
+  const days = sampleDays(history, method).filter((day) => day + fewest <= history.days);
   const found = stocks.map((): ChangePoint[] => []);
   for (const day of days) {
     // Near either end of the prices, both windows are shorter.

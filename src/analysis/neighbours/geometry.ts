@@ -1,62 +1,25 @@
 // What the notebook shows of one day's correlations and embeddings.
 import { mean, range, sum } from '../../common/arrays.ts';
-import { dailyReturns, embed, type Embeddings, type EmbeddingSettings } from '../../features/embeddings.ts';
-import { membersOn, neighboursOf } from '../../features/neighbours.ts';
+import type { Embeddings } from '../../features/embeddings.ts';
+import { membersOn } from '../../features/neighbours.ts';
 import { squaredDistance } from '../../features/segments.ts';
-import type { History } from '../../market/history.ts';
+import { steadyWeights } from '../../features/steady-context.ts';
+import { singularVectors, type Method } from './method.ts';
+import { TOP } from './names.ts';
+import { rankNeighbours } from './nearest.ts';
 
-const TOP = 5;
 const SPECTRUM = 20;
 const HEAT_MAP_STOCKS = 48;
 const TAUS = range(-24, 5).map((step) => 10 ** (step / 8));
 /** The effective number of neighbours is averaged over at most this many stocks. */
 const SAMPLED_STOCKS = 100;
 
-export interface NearStock {
-  stock: number;
-  distance: number;
-  /** Pearson's, over the same window. */
-  correlation: number;
-}
-
-export async function nearestStocks(
-  history: History,
-  settings: EmbeddingSettings,
-  stock: number,
-  day: number,
-): Promise<NearStock[]> {
-  const nearest = neighboursOf(await embed(history, settings, day, day + 1), 0, stock).slice(0, TOP);
+/** A stock's nearest, each with its correlation over the same window. */
+export async function nearestStocks(method: Method, stock: number, day: number) {
+  const nearest = (await rankNeighbours(method, stock, day)).slice(0, TOP);
   if (!nearest.length) return [];
-  const [own, ...others] = unitReturns(history, settings.window, day, [stock, ...nearest.map((near) => near.stock)]);
-  return nearest.map((near, index) => ({ ...near, correlation: dot(own, others[index]) }));
-}
-
-export interface Timeline {
-  days: number[];
-  /** The stocks most often in the top five, each with its place on each of those days, or null. */
-  rows: { stock: number; places: (number | null)[] }[];
-}
-
-export function topFiveTimeline(embeddings: Embeddings, stock: number, most: number): Timeline {
-  const total = embeddings.members.length / embeddings.stocks;
-  const stride = Math.ceil(total / 480);
-  const days = range(0, total).filter(
-    (day) => (total - 1 - day) % stride === 0 && embeddings.members[day * embeddings.stocks + stock],
-  );
-  const places = new Map<number, (number | null)[]>();
-  days.forEach((day, column) => {
-    for (const [place, near] of neighboursOf(embeddings, day, stock).slice(0, TOP).entries()) {
-      if (!places.has(near.stock)) places.set(near.stock, new Array(days.length).fill(null));
-      places.get(near.stock)![column] = place + 1;
-    }
-  });
-  const rows = [...places].map(([stock, places]) => ({
-    stock,
-    places,
-    seen: places.flatMap((place, column) => (place ? column : [])),
-  }));
-  const frequent = rows.sort((a, b) => b.seen.length - a.seen.length).slice(0, most);
-  return { days, rows: frequent.sort((a, b) => mean(a.seen) - mean(b.seen)) };
+  const returns = method.returns(await method.embed(day), day);
+  return nearest.map((near) => ({ ...near, correlation: correlationOf(returns, stock, near.stock) }));
 }
 
 export interface Structure {
@@ -64,58 +27,62 @@ export interface Structure {
   heatMap: { stocks: number[]; correlations: number[][] };
   /** Each leading singular value's share of their total. */
   spectrum: number[];
+  /** The Marchenko–Pastur edge: about the largest share that uncorrelated returns would give. */
+  noiseEdge: number;
 }
 
-export async function structureOn(
-  history: History,
-  settings: EmbeddingSettings,
-  picked: number[],
-  day: number,
-): Promise<Structure | undefined> {
-  const embeddings = await embed(history, settings, day, day + 1);
+export async function structureOn(method: Method, picked: number[], day: number, rank: number) {
+  const embeddings = await method.embed(day);
   const members = membersOn(embeddings, 0);
   if (members.length < 2) return undefined;
+  const returns = method.returns(embeddings, day);
+  const shown = chained(embeddings, around(embeddings, picked, HEAT_MAP_STOCKS));
+  const correlations = shown.map((a) => shown.map((b) => correlationOf(returns, a, b)));
 
-  const unit = unitReturns(history, settings.window, day, members);
-  const shown = chained(embeddings, around(embeddings, picked, HEAT_MAP_STOCKS)).map((stock) => members.indexOf(stock));
-  const correlations = shown.map((a) => shown.map((b) => dot(unit[a], unit[b])));
-
-  const rank = Math.min(Math.max(SPECTRUM, settings.rank), settings.window - 1, members.length);
-  const { vectors } = await embed(history, { ...settings, rank }, day, day + 1);
-  const trace = sum(unit.map((returns) => dot(returns, returns)));
-  const spectrum = range(0, rank).map((c) => {
-    const projected = range(0, settings.window).map((t) =>
-      sum(members.map((stock, i) => vectors[stock * rank + c] * unit[i][t])),
-    );
-    return dot(projected, projected) / trace;
+  const { stocks, rank: span, vectors: byStock } = returns;
+  const count = Math.min(Math.max(SPECTRUM, rank), span - 1, members.length);
+  const byDay = byStock.map((_, i) => byStock[(i % stocks) * span + Math.floor(i / stocks)]);
+  const { vectors } = await singularVectors(byDay, embeddings.members, count);
+  const trace = sum(members.map((stock) => correlationOf(returns, stock, stock))) || 1;
+  const spectrum = range(0, count).map((c) => {
+    const projection = (t: number) =>
+      sum(members.map((stock) => vectors[stock * count + c] * byStock[stock * span + t]));
+    return sum(range(0, span).map((t) => projection(t) ** 2)) / trace;
   });
-
-  return { heatMap: { stocks: shown.map((index) => members[index]), correlations }, spectrum };
+  const noiseEdge = (1 + Math.sqrt(trace / span)) ** 2 / trace;
+  return { heatMap: { stocks: shown, correlations }, spectrum, noiseEdge } satisfies Structure;
 }
 
-/** The effective number of neighbours, 1/Σα², averaged over stocks: along a range of τ, and at the chosen one. */
+/** How many stocks a context draws on: 1/Σα², averaged over stocks. */
 export interface Effective {
   members: number;
-  tau: number;
-  chosen: number;
-  taus: number[];
-  counts: number[];
+  count: number;
+  /** For the paper's weights: the chosen τ, and the count along a range of them. */
+  byTau?: { tau: number; taus: number[]; counts: number[] };
+  /** For the steady weights: the mean weight of the nearest, the next, and so on. */
+  byPlace?: number[];
 }
 
-export async function effectiveOn(
-  history: History,
-  settings: EmbeddingSettings & { tau: number },
-  day: number,
-): Promise<Effective | undefined> {
-  const embeddings = await embed(history, settings, day, day + 1);
+/** Of the paper's weights at `tau`, and without one, of the steady weights. */
+export async function effectiveOn(method: Method, day: number, tau?: number): Promise<Effective | undefined> {
+  const embeddings = await method.embed(day);
   const members = membersOn(embeddings, 0);
   if (!members.length) return undefined;
-  const [chosen, ...counts] = effectiveCounts(embeddings, members, [settings.tau, ...TAUS]);
-  return { members: members.length, tau: settings.tau, chosen, taus: TAUS, counts };
+  if (tau) {
+    const [count, ...counts] = effectiveCounts(embeddings, members, [tau, ...TAUS]);
+    return { members: members.length, count, byTau: { tau, taus: TAUS, counts } };
+  }
+  const rows = (await steadyWeights(embeddings)).filter((row) => row.length);
+  const places = range(0, Math.max(0, ...rows.map((row) => row.length)));
+  return {
+    members: members.length,
+    count: mean(rows.map((row) => 1 / sum(row.map(({ weight }) => weight ** 2)))),
+    byPlace: places.map((place) => mean(rows.map((row) => row[place]?.weight ?? 0))),
+  };
 }
 
 /** Up to `most` members of one day's embeddings, those nearest to a picked stock first. */
-export function around(embeddings: Embeddings, picked: number[], most: number): number[] {
+function around(embeddings: Embeddings, picked: number[], most: number): number[] {
   const { vectors, rank } = embeddings;
   const members = membersOn(embeddings, 0);
   const centres = picked.filter((stock) => members.includes(stock));
@@ -154,15 +121,6 @@ function effectiveCounts({ vectors, rank }: Embeddings, members: number[], taus:
   return taus.map((tau) => mean(rows.map((row) => count(row, tau))));
 }
 
-/** The window's returns, centred and of unit length, so that their dot products are correlations. */
-function unitReturns(history: History, span: number, day: number, stocks: number[]): number[][] {
-  const returns = dailyReturns(history, day - span, day);
-  return stocks.map((stock) => {
-    const series = range(0, span).map((t) => returns[t * history.stocks + stock]);
-    const centre = mean(series);
-    const length = Math.hypot(...series.map((value) => value - centre));
-    return series.map((value) => (length > 1e-7 ? (value - centre) / length : 0));
-  });
+function correlationOf({ vectors, rank }: Embeddings, a: number, b: number): number {
+  return sum(range(0, rank).map((t) => vectors[a * rank + t] * vectors[b * rank + t]));
 }
-
-const dot = (a: number[], b: number[]) => a.reduce((total, value, index) => total + value * b[index], 0);

@@ -1,114 +1,104 @@
-// A 2-D map of one day's embeddings, by t-SNE's forces. It reads only the distances between stocks, in which the signs
-// and order of singular vectors cancel. Each map starts from the one before, and is then turned back onto it, so a
-// stock moves only when its neighbours change.
-import { mean } from '../../common/arrays.ts';
+// A 2-D map of the market on any day. Maps on fixed days form a chain from the start of the prices, each moved on from
+// the last, and any other day's is moved on from the one before it. So a map depends on nothing but the prices up to
+// its day and the method, and a stock moves only when its neighbours change.
+import { mean, range } from '../../common/arrays.ts';
 import { Random } from '../../common/random.ts';
 import type { Embeddings } from '../../features/embeddings.ts';
+import { membersOn, nearestOfAll } from '../../features/neighbours.ts';
 import { squaredDistance } from '../../features/segments.ts';
+import { mergeClusters } from '../../features/ward.ts';
+import { relax } from './layout.ts';
+import type { Method } from './method.ts';
 
 export interface StockMap {
   stocks: number[];
   x: number[];
   y: number[];
+  /** For each dot: its cluster, and the dots that are its neighbours, nearest first. */
+  clusters: number[];
+  nearest: number[][];
+  /** The stock at the middle of each cluster. */
+  centres: number[];
 }
 
-/** Pairs visited in relaxing one map, which keeps a frame within some tens of milliseconds. */
-const PAIR_BUDGET = 5e6;
-const MOMENTUM = 0.7;
-/** A weak pull to the centre, which keeps the gaps between clusters from dwarfing the clusters. */
-const GRAVITY = 0.04;
+const MOST_CLUSTERS = 7;
+const MAPS_PER_WINDOW = 12;
+/** From one map of the chain to the next. A small market takes fewer, since its dots have less far to go. */
+const MOST_STEPS = 24;
 
-export function layOut(embeddings: Embeddings, stocks: number[], previous?: StockMap): StockMap {
-  const n = stocks.length;
-  const links = neighbourLinks(embeddings, stocks);
-  const before = stocks.map((stock) => previous?.stocks.indexOf(stock) ?? -1);
-  const start = (axis: 'x' | 'y', salt: number) =>
-    Float64Array.from(stocks, (stock, i) =>
-      before[i] < 0 ? new Random(stock, salt).normal() / 10 : previous![axis][before[i]],
-    );
-  const [x, y] = [start('x', 0), start('y', 1)];
+export class MapSeries {
+  private readonly chain: StockMap[] = [];
 
-  const fresh = before.filter((index) => index < 0).length > n / 2;
-  if (fresh) relax(x, y, links, 100, 4);
-  relax(x, y, links, fresh ? 300 : Math.max(30, Math.min(150, (2 * PAIR_BUDGET) / n ** 2)), 1);
-  const map = { stocks, x: [...x], y: [...y] };
-  return fresh ? map : alignTo(map, previous!, before);
-}
+  constructor(private readonly method: Method) {}
 
-interface Link {
-  from: number;
-  to: number;
-  /** A stock's links sum to 1. */
-  weight: number;
-}
-
-function neighbourLinks({ vectors, rank }: Embeddings, stocks: number[]): Link[] {
-  const count = Math.min(stocks.length - 1, Math.max(6, Math.round(Math.sqrt(stocks.length))));
-  return stocks.flatMap((stock, from) => {
-    const nearest: { to: number; distance: number }[] = [];
-    stocks.forEach((other, to) => {
-      const distance = squaredDistance(vectors, stock, vectors, other, rank);
-      if (to === from || (nearest.length === count && distance >= nearest[count - 1].distance)) return;
-      nearest.splice(nearest.findLastIndex((near) => near.distance <= distance) + 1, 0, { to, distance });
-      nearest.length = Math.min(nearest.length, count);
-    });
-    const [least, most] = [nearest[0]?.distance, nearest.at(-1)?.distance];
-    const weights = nearest.map(({ distance }) => Math.exp((-3 * (distance - least)) / (most! - least || 1)));
-    return nearest.map(({ to }, index) => ({ from, to, weight: weights[index] / (count * mean(weights)) }));
-  });
-}
-
-function relax(x: Float64Array, y: Float64Array, links: Link[], steps: number, pull: number): void {
-  const n = x.length;
-  const [vx, vy, pushX, pushY] = [0, 0, 0, 0].map(() => new Float64Array(n));
-  for (let step = 0; step < steps && n > 1; step++) {
-    let total = 0;
-    for (let i = 0; i < n; i++) {
-      let fx = 0;
-      let fy = 0;
-      for (let j = 0; j < i; j++) {
-        const dx = x[i] - x[j];
-        const dy = y[i] - y[j];
-        const q = 1 / (1 + dx * dx + dy * dy);
-        total += q;
-        fx += q * q * dx;
-        fy += q * q * dy;
-        pushX[j] -= q * q * dx;
-        pushY[j] -= q * q * dy;
-      }
-      pushX[i] = fx;
-      pushY[i] = fy;
+  async on(day: number): Promise<StockMap> {
+    const { most, fewest } = this.method.days;
+    const spacing = Math.max(5, Math.round(most / MAPS_PER_WINDOW));
+    const since = day - fewest - 1;
+    const last = Math.floor(since / spacing);
+    const today = await this.method.embed(day);
+    const steps = Math.min(MOST_STEPS, Math.ceil(Math.sqrt((today.stocks * spacing) / 3)));
+    for (let link = this.chain.length; link <= last; link++) {
+      const embeddings = await this.method.embed(fewest + 1 + link * spacing);
+      this.chain[link] = await moveOn(this.chain[link - 1], embeddings, steps);
     }
-    for (const { from, to, weight } of links) {
-      const dx = x[to] - x[from];
-      const dy = y[to] - y[from];
-      const force = (0.5 * weight) / (1 + dx * dx + dy * dy);
-      vx[from] += force * dx;
-      vy[from] += force * dy;
-      vx[to] -= force * dx;
-      vy[to] -= force * dy;
-    }
-    const push = n / (2 * total * pull);
-    for (let i = 0; i < n; i++) {
-      x[i] += vx[i] += push * pushX[i] - (GRAVITY * x[i]) / Math.sqrt(n);
-      y[i] += vy[i] += push * pushY[i] - (GRAVITY * y[i]) / Math.sqrt(n);
-      vx[i] *= MOMENTUM;
-      vy[i] *= MOMENTUM;
-    }
+    return moveOn(this.chain[last], today, Math.ceil((steps * (since % spacing)) / spacing));
   }
 }
 
-/** Centres a map, and turns it to lie as close to the previous one as it can (Procrustes). */
-function alignTo(map: StockMap, previous: StockMap, before: number[]): StockMap {
-  const [cx, cy] = [mean(map.x), mean(map.y)];
-  const [x, y] = [map.x.map((value) => value - cx), map.y.map((value) => value - cy)];
-  let [along, across] = [0, 0];
-  before.forEach((j, i) => {
-    if (j < 0) return;
-    along += x[i] * previous.x[j] + y[i] * previous.y[j];
-    across += x[i] * previous.y[j] - y[i] * previous.x[j];
+async function moveOn(previous: StockMap | undefined, embeddings: Embeddings, steps: number): Promise<StockMap> {
+  const stocks = membersOn(embeddings, 0);
+  const [dots, dotsBefore] = [stocks, previous?.stocks ?? []].map(
+    (list) => new Map(list.map((stock, i) => [stock, i])),
+  );
+  const lists = await nearestOfAll(embeddings, Math.min(15, Math.max(6, Math.round(Math.sqrt(stocks.length)))));
+  const nearest = stocks.map((stock) => lists[stock].map((near) => dots.get(near.stock)!));
+
+  // A newcomer starts beside its nearest neighbour that was on the map.
+  const origins = stocks.map((stock) =>
+    dotsBefore.get([stock, ...lists[stock].map((near) => near.stock)].find((each) => dotsBefore.has(each))!),
+  );
+  const [x, y] = (['x', 'y'] as const).map((axis, salt) =>
+    Float64Array.from(stocks, (stock, i) => {
+      const offset = dotsBefore.has(stock) ? 0 : (new Random(stock, salt).uniform() - 0.5) / 3;
+      return (previous?.[axis][origins[i]!] ?? 0) + offset;
+    }),
+  );
+  const fresh = dotsBefore.size < stocks.length / 2;
+  if (fresh) relax(x, y, nearest, 100, 4);
+  relax(x, y, nearest, fresh ? 300 : steps);
+
+  const count = Math.min(MOST_CLUSTERS, Math.round(Math.sqrt(stocks.length)));
+  const inherited = origins.map((origin) => previous?.clusters[origin!] ?? 0);
+  const isWhole = range(0, count).every((cluster) => inherited.indexOf(cluster) < inherited.lastIndexOf(cluster));
+  const clusters = refineClusters(embeddings, stocks, isWhole ? inherited : clustersOnMap(x, y, count), count);
+  return { stocks, x: [...x], y: [...y], nearest, ...clusters };
+}
+
+/** By Ward's rule on the dots' places. */
+function clustersOnMap(x: Float64Array, y: Float64Array, count: number): number[] {
+  const places = Float64Array.from([...x].flatMap((_, i) => [x[i], y[i]]));
+  const means = mergeClusters({ sizes: x.map(() => 1), means: places.slice() }, count);
+  return range(0, x.length).map((i) => least(range(0, count), (c) => squaredDistance(places, i, means, c, 2)));
+}
+
+/** One step of k-means on the embeddings, so that a cluster keeps its colour from one map to the next. */
+function refineClusters({ vectors, rank }: Embeddings, stocks: number[], before: number[], count: number) {
+  const means = range(0, count).map((cluster) => {
+    const inside = stocks.filter((_, i) => before[i] === cluster);
+    return range(0, rank).map((c) => mean(inside.map((stock) => vectors[stock * rank + c])));
   });
-  const angle = Math.atan2(across, along);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  return { ...map, x: x.map((_, i) => cos * x[i] - sin * y[i]), y: x.map((_, i) => sin * x[i] + cos * y[i]) };
+  const distance = (stock: number, cluster: number) => squaredDistance(vectors, stock, means[cluster], 0, rank);
+  const clusters = stocks.map((stock) => least(range(0, count), (cluster) => distance(stock, cluster)));
+  const centreOf = (cluster: number) =>
+    least(
+      stocks.filter((_, i) => clusters[i] === cluster),
+      (stock) => distance(stock, cluster),
+    );
+  return { clusters, centres: range(0, count).map(centreOf) };
+}
+
+function least(items: number[], cost: (item: number) => number): number {
+  const costs = items.map(cost);
+  return items[costs.indexOf(Math.min(...costs.filter(Number.isFinite)))];
 }

@@ -4,7 +4,7 @@ import type { Random } from '../../common/random.ts';
 import { kernels, take } from '../../compute/kernels.ts';
 import * as tf from '../../compute/tf.ts';
 import { dailyReturns, embed, type Embeddings, type EmbeddingSettings } from '../../features/embeddings.ts';
-import { embedSteady, STEADY_DAYS } from '../../features/steady.ts';
+import { embedSteady, FLAT, STEADY_DAYS } from '../../features/steady.ts';
 import type { History } from '../../market/history.ts';
 import type { MethodName } from './names.ts';
 
@@ -43,13 +43,7 @@ function paper(history: History, settings: EmbeddingSettings): Method {
       drawDays(span, random).forEach((t, row) =>
         drawn.set(returns.subarray(t * stocks, (t + 1) * stocks), row * stocks),
       );
-      const vectors = tf.tidy(() => {
-        const out = kernels().empty([1, stocks, rank]);
-        const included = tf.tensor(new Float32Array(embeddings.members), [1, stocks]);
-        kernels().rollingSvd(tf.tensor(drawn, [span, stocks]), included, out, { span, rank, flat: FLAT });
-        return out;
-      });
-      return { ...embeddings, vectors: await take(vectors) };
+      return singularVectors(drawn, embeddings.members, rank);
     },
   };
 }
@@ -70,7 +64,16 @@ function steady(history: History): Method {
   };
 }
 
-const FLAT = 1e-8;
+/** The paper's embeddings of a window of returns, [days, N]. */
+export async function singularVectors(returns: Float32Array, members: Uint8Array, rank: number): Promise<Embeddings> {
+  const [stocks, span] = [members.length, returns.length / members.length];
+  const vectors = tf.tidy(() => {
+    const [out, included] = [kernels().empty([1, stocks, rank]), tf.tensor(new Float32Array(members), [1, stocks])];
+    kernels().rollingSvd(tf.tensor(returns, [span, stocks]), included, out, { span, rank, flat: FLAT });
+    return out;
+  });
+  return { stocks, rank, vectors: await take(vectors), members };
+}
 
 const drawDays = (count: number, random: Random) => range(0, count).map(() => random.below(count));
 

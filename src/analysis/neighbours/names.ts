@@ -9,3 +9,8 @@ export const TOP = 5;
 
 /** To score a method, lists are made this many days apart, and judged on the days between. */
 export const LATER_DAYS = 60;
+
+/** The rise in a correlation. Only a positive one makes a neighbour, so a change below zero counts for nothing. */
+export function gainOf({ before, after }: Record<'before' | 'after', number>): number {
+  return Math.max(0, after) - Math.max(0, before);
+}

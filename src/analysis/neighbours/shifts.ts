@@ -2,11 +2,13 @@
 import { mean, range } from '../../common/arrays.ts';
 import { InputError } from '../../common/errors.ts';
 import { selectBackend } from '../../compute/backend.ts';
+import { LEVEL } from '../../evaluation/significance.ts';
 import { correlation } from '../../features/steady.ts';
 import { cleanMarket } from '../../market/clean/index.ts';
 import { History } from '../../market/history.ts';
 import type { Market } from '../../market/market.ts';
 import { methodOf, type Method, type MethodSettings } from './method.ts';
+import { gainOf } from './names.ts';
 import { tradingDay } from './nearest.ts';
 import { qValues } from './permutation.ts';
 import { compareWindows, FEWEST_DAYS, testShifts, type Windows } from './shift-test.ts';
@@ -17,6 +19,8 @@ export interface StockShift {
   size: number;
   /** The size that noise makes on average. */
   noise: number;
+  /** The size above which p is under 5%, or null if none would be. */
+  limit: number | null;
   p: number;
   /** The false discovery rate, which allows for testing every stock. */
   q: number;
@@ -73,7 +77,10 @@ export async function rankShifts(history: History, windows: Windows): Promise<Sh
     dates: [dates[first], dates[second]],
     window: span,
     sharedDays: Math.max(0, span - (second - first)),
-    stocks: shifts.map(({ stock, size, noise, p }, i) => ({ symbol: symbols[stock], size, noise, p, q: qs[i] })),
+    stocks: shifts.map(({ stock, size, noise, p, critical }, i) => {
+      const limit = critical(LEVEL);
+      return { symbol: symbols[stock], size, noise, limit: limit < Infinity ? limit : null, p, q: qs[i] };
+    }),
     untested: symbols.filter((_, stock) => !tested.has(stock)),
   };
 }
@@ -83,10 +90,13 @@ export interface Change {
   /** Correlations with the market removed. */
   before: number;
   after: number;
+  sector?: string;
 }
 
+export type Changes = Record<'stocks' | 'sectors', Change[]>;
+
 /** A stock's correlation with each other stock, and its mean with each sector. Those it moved toward come first. */
-export function changesOf(history: History, windows: Windows, stock: number) {
+export function changesOf(history: History, windows: Windows, stock: number): Changes {
   const { symbols, sectors = [] } = history.market;
   const compared = compareWindows(history, windows);
   const own = compared.stocks.indexOf(stock);
@@ -103,9 +113,4 @@ export function changesOf(history: History, windows: Windows, stock: number) {
   });
   const byGain = (a: Change, b: Change) => gainOf(b) - gainOf(a);
   return { stocks: stocks.sort(byGain), sectors: bySector.sort(byGain) };
-}
-
-/** Only a positive correlation makes a neighbour, so a change below zero counts for nothing. */
-function gainOf({ before, after }: Change): number {
-  return Math.max(0, after) - Math.max(0, before);
 }

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { numberFrom, wholeNumber } from '../../common/schemas.ts';
+import { numberFrom, oneOf, wholeNumber } from '../../common/schemas.ts';
+import { STEADY_DAYS } from '../../features/steady.ts';
 import type { Model } from '../model.ts';
 import { FEATURES, setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, warmUpDays, type ValuesOf } from '../settings.ts';
 
@@ -12,6 +13,11 @@ const SETTINGS = {
   layers: setting('Layers', 'on the time axis', v.optional(wholeNumber(1, 8), 2)),
   heads: setting('Heads', 'of attention', v.optional(wholeNumber(1, 16), 2)),
   lambda: setting('Movement weight, λ', 'the weight of the movement loss', v.optional(numberFrom(0.001, 100), 0.1)),
+  context: setting(
+    'Global context',
+    'whose tokens it averages; steady reads no tau and no rank',
+    v.optional(oneOf(['paper', 'steady']), 'paper'),
+  ),
   tau: setting('Temperature, τ', 'the temperature of the global context', v.optional(numberFrom(0.001, 1000), 1)),
   window: WARM_UP_SETTINGS.window,
   rank: setting('Embedding rank', 'the singular vectors in an embedding', v.optional(wholeNumber(1, 32), 10)),
@@ -28,6 +34,12 @@ export function craftCost({ k, w, length, d, layers }: CraftSettings, stocks: nu
   return 6 * (length * perRow + 4 * d * d + 2 * stocks * d);
 }
 
+function lookBackOf(settings: CraftSettings): number {
+  if (settings.features) return Infinity;
+  // Steady neighbours date from the start of the month, up to 31 days earlier.
+  return warmUpDays(settings) + (settings.context === 'steady' ? STEADY_DAYS.most + 31 : 0);
+}
+
 const variant = (label: string, about: string, role: Model['role'] = 'ablation') =>
   ({
     label,
@@ -37,7 +49,7 @@ const variant = (label: string, about: string, role: Model['role'] = 'ablation')
     seeded: true,
     threaded: true,
     inspectable: true,
-    lookBack: (settings: CraftSettings) => (settings.features ? Infinity : warmUpDays(settings)),
+    lookBack: lookBackOf,
     cost: craftCost,
     departures: () => ["Where not set here, CRAFT has the released code's defaults; the paper searched over them."],
   }) satisfies Model;

@@ -4,6 +4,7 @@ import { globalContext } from '../../features/context.ts';
 import { embed, type Embeddings } from '../../features/embeddings.ts';
 import { segmentCells, segmentsAt, type Points } from '../../features/segments.ts';
 import { standardise } from '../../features/standardise.ts';
+import { steadyContext } from '../../features/steady-context.ts';
 import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
 import { fitWhitening, whiten } from '../../features/whiten.ts';
 import type { Inputs } from '../contract.ts';
@@ -44,6 +45,14 @@ export function embeddingsOf(study: Study<CraftSettings>): Promise<Embeddings> {
   );
 }
 
+/** `inputs` are those that z was made from. */
+async function contextOf(study: Study<CraftSettings>, z: Points, inputs: unknown[]): Promise<Float32Array> {
+  const { context, window: span, rank, tau } = study.settings;
+  if (context === 'steady') return study.stage('context', [...inputs, context], () => steadyContext(study.history, z));
+  const embeddings = await embeddingsOf(study);
+  return study.stage('context', [...inputs, span, rank, tau], () => globalContext(embeddings, z, tau, study.helpers));
+}
+
 /** The rows [z ‖ g], each value less 1. */
 export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Promise<Points> {
   const { history, settings } = study;
@@ -54,9 +63,7 @@ export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Pro
     : segmentsAt(history, everyCell(), settings.w);
   if (!variant.context) return z;
 
-  const embeddings = await embeddingsOf(study);
-  const inputs = [variant.tokens && study.learned.centroids, settings.w, settings.window, settings.rank, settings.tau];
-  const g = await study.stage('context', inputs, () => globalContext(embeddings, z, settings.tau, study.helpers));
+  const g = await contextOf(study, z, [variant.tokens && study.learned.centroids, settings.w]);
   const values = new Float32Array(2 * g.length);
   for (let from = 0; from < g.length; from += width) {
     for (let c = 0; c < width; c++) {

@@ -1,62 +1,39 @@
 <!-- The figures that follow the date slider. -->
 <script lang="ts">
-  import { fixed } from '../../../common/format.ts';
-  import type { StockMap } from '../../../analysis/neighbours/map.ts';
   import type { Shown } from '../../stores/data.svelte.ts';
   import { Query } from '../../stores/query.svelte.ts';
   import { pickDay } from '../../stores/stocks.ts';
-  import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import { explore } from '../../stores/explore.ts';
-  import { embeddingSettings } from './asked.ts';
-  import { effectiveChart, heatChart, MAP_HEIGHT, mapChart, spectrumChart, timelineChart } from './charts.ts';
+  import { Approach, fewestDays, methodSettings } from './asked.svelte.ts';
+  import { TIMELINE_HEIGHT, timelineChart } from './charts.ts';
   import { link } from './link.ts';
+  import { mapChart, mapHeight } from './map-chart.ts';
+  import Structure from './Structure.svelte';
 
   const { shown, picked, start }: { shown: Shown; picked: number[]; start: number } = $props();
   const { market, source } = $derived(shown);
   const { dates } = $derived(market);
 
   const PLAY = { days: 3, milliseconds: 70 };
-  const TIMELINE_ROWS = 14;
-  const least = $derived(Math.min(dates.length - 1, view.settings.window + 1 || 0));
+  const least = $derived(Math.min(dates.length - 1, fewestDays() + 1 || 0));
   const day = $derived(link.mapDate ? pickDay(dates, link.mapDate, least) : start);
   let playing = $state(false);
   /** The day of the figures below the map, which are not redrawn while the slider moves. */
   let settledDay = $state<number>();
 
-  let previous: StockMap | undefined;
+  const approach = new Approach();
   const map = new Query(() => {
-    const question = [source, embeddingSettings(), picked, day] as const;
-    return async () => {
-      const frame = await explore((explorer) => explorer.map(...question, previous));
-      previous = frame;
-      return frame;
-    };
-  });
-  const structure = new Query(() => {
-    if (settledDay === undefined) return;
-    const question = [source, embeddingSettings(), picked, settledDay] as const;
-    return async () => {
-      const found = await explore((explorer) => explorer.structure(...question));
-      return found && { ...found, ...question[1], date: dates[question[3]] };
-    };
-  });
-  const effective = new Query(() => {
-    if (settledDay === undefined) return;
-    const question = [source, { ...embeddingSettings(), tau: view.settings.tau }, settledDay] as const;
-    return () => explore((explorer) => explorer.effective(...question));
+    if (!approach.seen) return;
+    const question = [source, methodSettings(), day] as const;
+    return async () => ({ ...(await explore((explorer) => explorer.map(...question))), day: question[2] });
   });
   const timelines = new Query(() => {
-    const [settings, stocks] = [embeddingSettings(), picked];
-    return () =>
-      Promise.all(
-        stocks.map(async (stock) => ({
-          stock,
-          ...(await explore((explorer) => explorer.timeline(source, settings, stock, TIMELINE_ROWS))),
-        })),
-      );
+    if (!approach.seen) return;
+    const question = [source, methodSettings(), picked] as const;
+    return () => explore((explorer) => explorer.timelines(...question));
   });
 
   $effect(() => {
@@ -84,89 +61,71 @@
     return () => observer.disconnect();
   }
   const frame = $derived(map.value);
-  const found = $derived(structure.value);
+
+  function find(input: HTMLInputElement, finished: boolean) {
+    const typed = input.value.trim().toUpperCase();
+    const matches = market.symbols.filter((symbol) => symbol.toUpperCase().startsWith(typed));
+    const exact = matches.find((symbol) => symbol.toUpperCase() === typed);
+    input.setAttribute('aria-invalid', String(!matches.length));
+    if (typed && matches.length && (finished || matches.length === 1)) link.stockA = exact ?? matches[0];
+  }
 </script>
 
-<div id="map" class="stack" {@attach pauseOutOfView}>
-  <div class="controls">
-    <button class="play" onclick={play}>{playing ? 'Hold' : 'Play'}</button>
-    <Slider
-      wide
-      label="Map date"
-      min={least}
-      max={dates.length - 1}
-      text={dates[day]}
-      bind:value={() => day, (value) => (link.mapDate = dates[value])}
-    />
-  </div>
-  <Problem of={map.problem ?? timelines.problem} />
-  <Figure
-    title="The market on {dates[frame?.day ?? day]}"
-    height={MAP_HEIGHT}
-    chart={frame && ((width) => mapChart(market, frame, width))}
-    onPick={({ customdata }) => (link.stockA = market.symbols[customdata as number])}
-  >
-    Each dot is a stock, and lines join your two to their five nearest. The map is drawn from distances alone and starts
-    from the map shown before, so a singular vector that flips its sign moves nothing. It keeps neighbours close; long
-    distances mean little. Click a dot to follow it.
-    {#if !market.sectors}Add a sector table in the Data section to colour it.{/if}
-    {#if market.symbols.length > 600}It shows the 600 stocks nearest to your two.{/if}
-  </Figure>
-</div>
-
-<div class="columns">
-  {#each picked as stock, index (index)}
-    {const timeline = $derived(timelines.value?.[index])}
-    <Figure
-      title="Who was in {market.symbols[timeline?.stock ?? stock]}'s top five"
-      height={300}
-      chart={timeline && timelineChart(market, timeline, dates[settledDay ?? start])}
-      onPick={({ x }) => (link.mapDate = String(x).slice(0, 10))}
-    >
-      Its most frequent neighbours. A stronger colour means a nearer one. Click to move the map there.
-    </Figure>
-  {/each}
-</div>
-
-<div class="columns">
-  <Figure
-    title="Correlations{found ? ` on ${found.date}` : ''}"
-    height={480}
-    chart={found && ((width) => heatChart(market, found, width))}
-  >
-    Of daily returns over the window, for your two stocks and those nearest to each.
-  </Figure>
-  <div id="temperature" class="stack">
-    <Figure title="Spectrum" height={190} chart={found && spectrumChart(found, found.rank)}>
-      The coloured vectors make up the embedding, each with equal weight. Where stocks move together, the first stands
-      for the market as a whole.
-    </Figure>
-    <Figure
-      title="Effective number of neighbours"
-      height={190}
-      chart={effective.value && effectiveChart(effective.value)}
-    >
-      {#if effective.value}
-        {const { tau, chosen, members } = $derived(effective.value)}
-        At τ = {tau} a stock draws on <b data-metric="effective">{fixed(chosen, 1)}</b> of {members}
-        stocks, by 1/Σα².
-        {#if chosen > 0.9 * members}So its context is in effect the market's mean. The paper uses τ = 1.{/if}
-      {/if}
-    </Figure>
+<div class="stack" {@attach approach.watch}>
+  <div id="map" class="stack" {@attach pauseOutOfView}>
     <div class="controls">
+      <button class="play" onclick={play}>{playing ? 'Hold' : 'Play'}</button>
       <Slider
         wide
-        label="Temperature, τ"
-        min={-3}
-        max={0.5}
-        step={0.05}
-        text={String(view.settings.tau)}
-        bind:value={
-          () => Math.log10(view.settings.tau), (power) => (view.settings.tau = Number((10 ** power).toPrecision(2)))
-        }
+        label="Map date"
+        min={least}
+        max={dates.length - 1}
+        text={dates[day]}
+        bind:value={() => day, (value) => (link.mapDate = dates[value])}
       />
+      <label class="field">
+        <span>Find a stock</span>
+        <input
+          type="text"
+          list="map-stocks"
+          size="10"
+          autocomplete="off"
+          oninput={(event) => find(event.currentTarget, false)}
+          onchange={(event) => find(event.currentTarget, true)}
+        />
+      </label>
+      <datalist id="map-stocks">
+        {#each market.symbols as symbol (symbol)}<option value={symbol}></option>{/each}
+      </datalist>
     </div>
+    <Problem of={map.problem ?? timelines.problem} />
+    <Figure
+      title="The market on {dates[frame?.day ?? day]}"
+      height={mapHeight(market)}
+      chart={frame && ((width) => mapChart(market, frame, picked, width))}
+      onPick={({ customdata }) => (link.stockA = market.symbols[customdata as number])}
+    >
+      Each dot is a stock, and lines join your two to their five nearest. The map keeps neighbours close; long distances
+      mean little. Click a dot to follow it.
+      {#if !market.sectors}Colours are clusters found from the prices. A sector table in the Data section replaces them.{/if}
+    </Figure>
   </div>
+
+  <div class="columns">
+    {#each picked as stock, index (index)}
+      {const timeline = $derived(timelines.value?.[index])}
+      <Figure
+        title="Who was in {market.symbols[timeline?.stock ?? stock]}'s top five"
+        height={TIMELINE_HEIGHT}
+        chart={timeline && timelineChart(market, timeline, dates[settledDay ?? start])}
+        onPick={({ x }) => (link.mapDate = String(x).slice(0, 10))}
+      >
+        Its most frequent neighbours. The dotted line is the map's date: click to move it.
+      </Figure>
+    {/each}
+  </div>
+
+  <Structure {shown} {picked} day={approach.seen ? settledDay : undefined} />
 </div>
 
 <style>
