@@ -105,8 +105,10 @@ export class CommandQueue {
       const mapped = staging.buffer.mapAsync(GPUMapMode.READ, 0, bytes);
       const errors = ERROR_FILTERS.map(() => this.device.popErrorScope());
       this.watchErrors();
-      const error = (await this.wait(Promise.all([mapped, ...errors]))).find(Boolean);
-      if (error) throw new Error(error.message);
+      await this.wait(Promise.allSettled([mapped, ...errors]));
+      const error = (await Promise.all(errors)).find(Boolean); // a lack of memory comes before the invalid calls that it causes
+      if (error) throw new Error(error.message.split('\n')[0]);
+      await mapped;
       const values = staging.buffer.getMappedRange(0, bytes).slice(0);
       staging.buffer.unmap();
       staging.free = true;
