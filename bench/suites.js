@@ -7,6 +7,8 @@ import { byRate, byTime } from './rows.js';
 const DEFAULT = { stocks: 150, days: 32 };
 /** A software adapter, and stock TensorFlow.js, would take minutes over the default batch. */
 const SMALL = { stocks: 48, days: 4 };
+/** The fast recipe's batch, in any market. */
+const FAST = { stocks: 8, days: 16, settings: { recipe: 'fast' } };
 const OFF_DEFAULT = [
   ...[13, 117, 496].map((stocks) => ({ stocks })),
   ...[
@@ -52,11 +54,11 @@ export const SUITES = {
   /** What a step on WebGPU costs before any shader runs, beside the whole step on one Wasm thread. */
   async *overhead({ chromium, node }) {
     for (const host of [chromium, node]) {
-      const asked = { shape: SMALL, threads: 1, seconds: 2 };
+      const asked = { shape: FAST, threads: 1, seconds: 2 };
       const { milliseconds, ...calls } = await host.run({ ...asked, who: 'overhead', backend: 'webgpu' });
       const wasm = await host.run({ ...asked, who: 'ours', backend: 'wasm' });
       const counts = Object.entries(calls).map(([name, count]) => `${name} ${count}`);
-      const wasmSeconds = (SMALL.stocks * SMALL.days) / wasm.stockDaysPerSecond;
+      const wasmSeconds = (FAST.stocks * FAST.days) / wasm.stockDaysPerSecond;
       yield byTime(`Empty step, ${host.name}: ${counts.join(', ')}`, milliseconds / 1000, 'a Wasm step', wasmSeconds);
     }
   },

@@ -1,7 +1,6 @@
 // Times whole training steps, through the same code as a run, on seeded noise.
 import { range } from '../common/arrays.ts';
 import { Random } from '../common/random.ts';
-import { Adam } from '../training/optimisers/adam.ts';
 import { selectBackend, type BackendChoice } from '../compute/backend.ts';
 import { History } from '../market/history.ts';
 import { startWeights } from '../models/parameters.ts';
@@ -9,6 +8,8 @@ import { LEARNERS } from '../models/registry.ts';
 import { labelsOf, UP } from '../targets/target.ts';
 import type { Helpers } from '../training/executors/helper.ts';
 import { startExecutor } from '../training/executors/index.ts';
+import { optimiserFor } from '../training/optimisers/index.ts';
+import { recipeFor } from '../training/recipes.ts';
 import { craftCost } from '../models/craft/craft.model.ts';
 import { parseSettings, type Settings } from '../experiment/settings.ts';
 
@@ -26,24 +27,26 @@ export interface StepSpeed {
   gflops: number;
 }
 
-/** A step of CRAFT on the current backend, under the paper's recipe: gathering windows, forward with dropout, backward, clipping and Adam. */
+/** A whole step of CRAFT on the current backend, from gathering windows to the update. The paper's recipe by default. */
 export async function prepareStep({ stocks, days, settings: asked }: StepShape, helpers: Helpers = []) {
-  const settings = parseSettings({ ...asked, model: 'craft', recipe: 'paper' });
+  const settings = parseSettings({ recipe: 'paper', ...asked, model: 'craft' });
   const model = LEARNERS.craft;
-  const [network, recipe] = [model.network(settings), model.paperRecipe(settings)];
+  const [network, recipe] = [model.network(settings), recipeFor(model, settings, days * stocks)];
   const data = noise(stocks, days + settings.length + 1, settings);
   const batch = range(0, days).map((day) => data.history.active(day + settings.length, 0));
   const plan = { spec: settings, network, stocks, batch: days * stocks, helpers };
   const executor = await startExecutor(plan, async () => data);
-  const adam = new Adam({ weights: startWeights(network.parameters, 0) }, recipe);
+  const weights = startWeights(network.parameters, 0);
+  const zeros = new Float32Array(weights.length);
+  const optimiser = optimiserFor(network.parameters, recipe, { weights, first: zeros, second: zeros, steps: 0 });
   let steps = 0;
   return {
     settings,
     threads: executor.threads,
-    step: () => executor.step(adam, { ...recipe, batch, seed: steps++ }),
+    step: () => executor.step(optimiser, { ...recipe, batch, seed: steps++ }),
     /** Waits for the device. */
     finish: () => executor.takeLosses(),
-    dispose: () => [adam, executor].forEach((each) => each.dispose()),
+    dispose: () => [optimiser, executor].forEach((each) => each.dispose()),
   };
 }
 

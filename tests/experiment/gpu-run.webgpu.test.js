@@ -35,9 +35,12 @@ test('a GPU that finds the wrong tokens is refused', async () => {
   await closeGpu();
 });
 
-test('a step is one submit of at most 100 dispatches, and prepares, copies and reads nothing', async () => {
+test.each([
+  ['paper', 100],
+  ['fast', 150],
+])('a %s step is one submit of at most %i dispatches, and prepares, copies and reads nothing', async (recipe, most) => {
   await selectBackend('webgpu');
-  const { step, dispose } = await prepareStep({ stocks: 48, days: 4 });
+  const { step, dispose } = await prepareStep({ stocks: 8, days: 16, settings: { recipe } });
   const calls = await withEmptyDispatches(() =>
     step()
       .then(step)
@@ -46,7 +49,7 @@ test('a step is one submit of at most 100 dispatches, and prepares, copies and r
   dispose();
   expect(calls).toMatchObject({ submits: 1, bindGroups: 0, buffers: 0, pipelines: 0, copies: 0, readBacks: 0 });
   expect(calls.dispatches).toBeGreaterThan(20);
-  expect(calls.dispatches).toBeLessThanOrEqual(100);
+  expect(calls.dispatches).toBeLessThanOrEqual(most);
 });
 
 test('runs on markets of different sizes leave no buffer behind', async () => {
