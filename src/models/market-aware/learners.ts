@@ -1,5 +1,5 @@
 import type { Learner, Network, Recipe } from '../contract.ts';
-import { slowerIfUpstream, type CompetitorSettings } from '../competitor.ts';
+import { tuned, type CompetitorSettings } from '../competitor.ts';
 import { alphaInputs } from './inputs.ts';
 import { master, MASTER_RECIPE } from './master.ts';
 import { matcc, MATCC_RECIPE } from './matcc.ts';
@@ -9,7 +9,7 @@ const learner = (network: (d: number) => Network, recipe: Recipe): Learner<Compe
   inputs: alphaInputs,
   network: ({ size }) => network(WIDTHS[size]),
   paperRecipe: () => recipe,
-  fastRecipe: slowerIfUpstream,
+  ...tuned({ startFactors: [], rateFactors: [] }),
 });
 
 export const learners = { master: learner(master, MASTER_RECIPE), matcc: learner(matcc, MATCC_RECIPE) };
