@@ -1,5 +1,4 @@
-// One setting varied at a time, and judged on validation days alone.
-import { mean, sampleDeviation } from '../common/arrays.ts';
+// The settings that can be varied one at a time, and their values.
 import { identitiesOf, identityOf } from '../experiment/key.ts';
 import type { Purpose } from '../experiment/bundle.ts';
 import type { Run } from '../experiment/record.ts';
@@ -31,55 +30,4 @@ export function isInSweep({ data, settings, method }: Run, stored: { run: Run; p
     });
     return points.every((seeds) => seeds.length) || points.flat().some(({ purpose }) => purpose === 'sweep');
   });
-}
-
-export interface Trial {
-  market: string;
-  value: number;
-  /** Absent until the run has finished. */
-  validation?: Run['validation'];
-}
-
-export interface SweepPoint {
-  value: number;
-  mean: number;
-  /** Over seeds; 0 with one. */
-  deviation: number;
-}
-
-export interface SweepSummary {
-  curves: { market: string; points: SweepPoint[] }[];
-  /** The mean over markets, at the values whose runs have all finished. */
-  overall: SweepPoint[];
-  /** The best of those. The smallest value wins a tie. */
-  choice?: SweepPoint;
-}
-
-export function summariseSweep(trials: Trial[], metric: keyof Run['validation']): SweepSummary {
-  const distinct = <Key extends 'market' | 'value'>(key: Key) => [...new Set(trials.map((trial) => trial[key]))];
-  const values = distinct('value').sort((a, b) => a - b);
-  const point = (value: number, scores: number[]) => ({
-    value,
-    mean: mean(scores),
-    deviation: scores.length > 1 ? sampleDeviation(scores) : 0,
-  });
-
-  const curves = distinct('market').map((market) => ({
-    market,
-    points: values.flatMap((value) => {
-      const scores = trials.flatMap((trial) =>
-        trial.market === market && trial.value === value ? (trial.validation?.[metric] ?? []) : [],
-      );
-      return scores.length ? point(value, scores) : [];
-    }),
-  }));
-  const overall = values
-    .filter((value) => trials.every((trial) => trial.value !== value || trial.validation))
-    .map((value) =>
-      point(
-        value,
-        curves.flatMap(({ points }) => points.find((each) => each.value === value)?.mean ?? []),
-      ),
-    );
-  return { curves, overall, choice: overall.toSorted((a, b) => b.mean - a.mean)[0] };
 }

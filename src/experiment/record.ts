@@ -59,12 +59,17 @@ export const RunSchema = v.object({
   backend: v.object({ name: v.picklist(['wasm', 'webgpu']), device: v.string(), reason: v.string() }),
   test: ForecastSchema,
   validation: v.object({ acc: v.number(), mcc: v.number() }),
+  /** The scored days behind those scores. Release 0.1.0 did not keep them. */
+  validationDays: v.optional(v.array(v.object({ date: DateSchema, tp: count, tn: count, fp: count, fn: count }))),
   /** Of the first fit. */
   training: v.optional(
     v.object({
       stepsPerEpoch: count,
       losses: floats,
       validationLosses: v.array(v.number()),
+      movement: v.optional(v.object({ losses: floats, validationLosses: v.array(v.number()) })),
+      movementWeight: v.optional(v.number()),
+      noSkill: v.optional(v.object({ movement: v.number(), tokens: v.nullable(v.number()) })),
       keptEpoch: count,
       validationLoss: v.number(),
       stockDaysPerSecond: v.number(),
@@ -74,6 +79,8 @@ export const RunSchema = v.object({
   /** Step by step, and within a step member by member. */
   fits: v.pipe(v.array(FitSchema), v.nonEmpty()),
   meanSquaredDistance: v.nullable(v.number()),
+  /** Of the first fit's codebook, on its training days. */
+  tokenSummary: v.optional(v.object({ used: count, effective: v.number(), kept: v.array(v.number()) })),
   notes: v.array(v.string()),
   /** Of each stage that was not cached, and `total`. */
   seconds: v.record(v.string(), v.number()),

@@ -1,12 +1,16 @@
 // One experiment: Market → features → model → predictions. Both front ends call this.
 import { chunks, joinCells, sum } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
-import { accuracy, confusionOf, matthews } from '../evaluation/classification.ts';
-import { callsOf, emptyForecast, type Forecast } from '../evaluation/forecast.ts';
+import { accuracy, matthews } from '../evaluation/classification.ts';
+import { countsByDay, pooled, sizeOf } from '../evaluation/daily.ts';
+import { emptyForecast, type Forecast } from '../evaluation/forecast.ts';
+import { segmentCells } from '../features/segments.ts';
+import { summariseTokens } from '../features/token-summary.ts';
 import { cleanMarket } from '../market/clean/index.ts';
 import type { Market } from '../market/market.ts';
 import { splitDays } from '../market/split.ts';
 import { readsBars } from '../models/catalogue.ts';
+import { tokensOf } from '../models/craft/stages.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study, type Learned } from '../models/study.ts';
 import { predictionDay } from '../targets/target.ts';
@@ -27,7 +31,7 @@ const MOST_STOCKS = 6000;
 export type Progress = { fit: number; fits: number } & ({ stage: string } | ({ stage: 'train' } & TrainingProgress));
 
 /** What one fit adds to its run. */
-interface Part extends Pick<Run, 'training' | 'meanSquaredDistance' | 'notes' | 'seconds'> {
+interface Part extends Pick<Run, 'training' | 'meanSquaredDistance' | 'tokenSummary' | 'notes' | 'seconds'> {
   fit: Fit;
   validation: Forecast;
   test: Forecast;
@@ -88,7 +92,8 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
     test.probabilities.set(probabilities, test.dates.indexOf(dates[0]) * history.stocks);
   }
   // Later steps validate on days of the test period, so only the first may inform a choice.
-  const validation = confusionOf(callsOf(averageForecasts(steps[0].map((part) => part.validation))));
+  const validationDays = countsByDay(averageForecasts(steps[0].map((part) => part.validation))).filter(sizeOf);
+  const validation = pooled(validationDays);
   const stages = [...new Set(parts.flatMap((part) => Object.keys(part.seconds)))];
   const seconds = stages.map((stage) => [stage, sum(parts.map((part) => part.seconds[stage] ?? 0))]);
   const { name, simulated, dates, symbols } = market;
@@ -100,9 +105,11 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
     backend,
     test,
     validation: { acc: accuracy(validation), mcc: matthews(validation) },
+    validationDays,
     training: parts[0].training,
     fits: parts.map((part) => part.fit),
     meanSquaredDistance: parts[0].meanSquaredDistance,
+    tokenSummary: parts[0].tokenSummary,
     notes: [...new Set([...(market.cleaned?.notes ?? []), ...parts.flatMap((part) => part.notes)])],
     seconds: { ...Object.fromEntries(seconds), total: elapsed() },
   };
@@ -154,8 +161,15 @@ async function runPart(study: Study<Settings>, options: FitOptions): Promise<Par
       split.test,
     ),
     test: await forecastDays(study, fitted.predict, split.test, split.end),
+    tokenSummary: meanSquaredDistance === null ? undefined : await tokenSummaryOf(study),
     ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
   };
+}
+
+async function tokenSummaryOf(study: Study<Settings>) {
+  const { history, settings, split } = study;
+  const cells = segmentCells(history, settings.w, split.first, split.validation);
+  return summariseTokens(history, (await tokensOf(study)).ids, cells, settings.k, settings.w);
 }
 
 async function forecastDays(

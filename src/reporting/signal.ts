@@ -1,10 +1,9 @@
-// How well a score ranks the stocks, in words and as a table.
-import { fixed, NONE, percent } from '../common/format.ts';
+// How well a score ranks the stocks, in words.
+import { fixed } from '../common/format.ts';
 import { blocksIn, criticalValue, errorsToDetect } from '../evaluation/power.ts';
-import type { RankIc, SignalDiagnostics } from '../evaluation/signal.ts';
+import type { RankIc } from '../evaluation/signal.ts';
 import { LEVEL } from '../evaluation/significance.ts';
 import { AT_POWER } from './power.ts';
-import type { TableData } from './table.ts';
 
 export function signalSentence({ ic, horizon }: { ic: RankIc; horizon: number }): string {
   const { mean, error, t, days } = ic;
@@ -16,19 +15,4 @@ export function signalSentence({ ic, horizon }: { ic: RankIc; horizon: number })
     return `${finding} (t = ${fixed(t, 1)}): further from 0 than luck would explain.`;
   const smallest = fixed(error * errorsToDetect(LEVEL / 2, blocks), 3);
   return `${finding} (t = ${fixed(t, 1)}), which could be luck. The smallest that ${days} days would detect is ${smallest}, ${AT_POWER}.`;
-}
-
-export function signalTable({ ic, spread, beta, horizon }: SignalDiagnostics): TableData {
-  return {
-    columns: [{ name: 'Figure' }, { name: 'Value', format: String }, { name: 't', format: (t) => fixed(t, 1) }],
-    rows: [
-      ['Mean rank IC', fixed(ic.mean, 3), ic.t],
-      [
-        `Top fifth less bottom fifth, ${horizon > 1 ? `over ${horizon} days` : 'a day'}`,
-        percent(spread.mean, 3),
-        spread.t,
-      ],
-      ['Its beta', fixed(beta, 2), NONE],
-    ],
-  };
 }

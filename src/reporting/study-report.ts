@@ -3,6 +3,7 @@ import { fixed } from '../common/format.ts';
 import { escapeMarkdown } from '../common/markup.ts';
 import { someOf } from '../common/words.ts';
 import { AT_POWER, claimPower } from './power.ts';
+import { findSweeps, sweepSentence, sweepTable } from './sweep.ts';
 import { tableToMarkdown, type TableData } from './table.ts';
 import { judgeClaims, type ClaimInputs, type Judgement } from '../analysis/claims/judge.ts';
 import { craftAgainstStrongest, testPairs } from '../analysis/compare/pairs.ts';
@@ -56,7 +57,12 @@ export function studyReport({ runs, sweeps, markets }: StudyResults, prices: Pri
       : []),
     ...section('Neighbours', neighboursTable(markets), 'The five nearest, with their distances.'),
     ...section('The two recipes', recipesTable(runs)),
-    ...section('Sweeps', sweepsTable(sweeps, runs), 'Validation days alone.'),
+    ...(sweeps.length ? [heading(2, 'Sweeps'), 'Validation days alone, as means over seeds.'] : []),
+    ...findSweeps(sweeps, runs).flatMap(({ title, name, summary }) => [
+      heading(3, title),
+      escapeMarkdown(sweepSentence(summary, name, 'acc')),
+      tableToMarkdown(sweepTable(summary, name)),
+    ]),
     ...(scenarios.length ? [heading(2, 'Every scenario'), SEEDS_IN_TABLE] : []),
     ...scenarios.flatMap((scenario) => [
       heading(3, scenario.label),
@@ -170,25 +176,5 @@ function recipesTable(runs: Run[]): TableData {
           `${daysTraded} of ${days}`,
         ];
       }),
-  };
-}
-
-/** With any other run that differs from a sweep's only in k. */
-function sweepsTable(sweeps: Run[], runs: Run[]): TableData {
-  const family = ({ method, data, settings }: Run) =>
-    `${method} ${data.hash} ${describeSettings({ ...settings, k: 2 })}`;
-  const swept = new Set(sweeps.map(family));
-  const all = [...sweeps, ...runs.filter((run) => swept.has(family(run)))];
-  return {
-    columns: [...named('Prices', 'Run'), digits('k', 0), digits('Validation ACC', 4), digits('Validation MCC', 4)],
-    rows: all
-      .sort((a, b) => a.settings.k - b.settings.k)
-      .map(({ data, settings, validation }) => [
-        data.name,
-        describeSettings(settings),
-        settings.k,
-        validation.acc,
-        validation.mcc,
-      ]),
   };
 }

@@ -10,10 +10,11 @@ import type { Study } from '../models/study.ts';
 import type { Executor } from './executors/executor.ts';
 import type { Helpers } from './executors/helper.ts';
 import { startExecutor } from './executors/index.ts';
-import { sizeOf, type Group } from './pieces.ts';
+import { noSkillLosses } from './no-skill.ts';
+import { sizeOf, type Group, type SampleData } from './pieces.ts';
 import { recipeFor } from './recipes.ts';
 import { inGroups, samplerFor } from './samplers.ts';
-import { keptEpoch, train, type Checkpoint, type Curves, type Training } from './train.ts';
+import { keptEpoch, train, type Checkpoint, type LossRecord, type Training } from './train.ts';
 
 /** The samples that a restored network predicts at once. */
 const PREDICTED_AT_ONCE = 256;
@@ -28,7 +29,7 @@ export interface Fitted {
   training?: Trained;
 }
 
-export interface Trained extends Curves {
+export interface Trained extends LossRecord {
   keptEpoch: number;
   /** Of the kept epoch. */
   validationLoss: number;
@@ -60,7 +61,8 @@ export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Pr
     .map((day) => (network.crossStock ? day : labelled(day)));
   const recipe = recipeFor(learner, settings, sizeOf(days));
   const sampler = samplerFor(network, recipe, days, study.history.stocks);
-  const executor = await executorFor(study, learner, network, sampler.largest, options.helpers);
+  const { executor, data } = await executorFor(study, learner, network, sampler.largest, options.helpers);
+  const levels = { movementWeight: network.movementWeight ?? 1, noSkill: noSkillLosses(data, joinCells(days)) };
 
   const validation = grouped(network, study.samples(split.validation, split.test));
   const start = options.resume ?? (await startFor(study, learner, network));
@@ -79,10 +81,11 @@ export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Pr
         seed: settings.seed,
         start,
         onBest,
+        onProgress: (progress) => options.onProgress?.({ ...progress, ...levels }),
       }),
     )
     .finally(() => executor.dispose());
-  const { best: weights, stepsPerEpoch, losses, validationLosses } = end;
+  const { best: weights, stepsPerEpoch, losses, validationLosses, movement } = end;
   return {
     predict: predictor(executor, network, weights),
     validation: ofValidation,
@@ -91,6 +94,8 @@ export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Pr
       stepsPerEpoch,
       losses,
       validationLosses,
+      movement,
+      ...levels,
       keptEpoch: keptEpoch(end),
       validationLoss: Math.min(...validationLosses),
       stockDaysPerSecond: end.samples / end.seconds,
@@ -108,7 +113,8 @@ export async function restoreModel(study: Study<ModelSpec>, weights?: Float32Arr
   if (weights?.length !== countWeights(network.parameters)) {
     throw new InputError("The saved weights do not fit the run's settings, so the run is damaged. Export it again.");
   }
-  return { predict: predictor(await executorFor(study, learner, network, PREDICTED_AT_ONCE), network, weights) };
+  const { executor } = await executorFor(study, learner, network, PREDICTED_AT_ONCE);
+  return { predict: predictor(executor, network, weights) };
 }
 
 async function fitWithoutTraining(study: Study<ModelSpec>): Promise<Fitted> {
@@ -122,10 +128,19 @@ async function startFor(study: Study<ModelSpec>, learner: Learner, { parameters 
   return weights;
 }
 
-function executorFor(study: Study<ModelSpec>, learner: Learner, network: Network, batch: number, helpers?: Helpers) {
+async function executorFor(
+  study: Study<ModelSpec>,
+  learner: Learner,
+  network: Network,
+  batch: number,
+  helpers?: Helpers,
+) {
   const { history, labels, settings: spec } = study;
-  const makeData = async () => ({ history, labels, inputs: await learner.inputs(study), length: network.length });
-  return startExecutor({ spec, network, stocks: history.stocks, batch, helpers }, makeData);
+  let data!: SampleData;
+  const makeData = async () =>
+    (data = { history, labels, inputs: await learner.inputs(study), length: network.length });
+  const executor = await startExecutor({ spec, network, stocks: history.stocks, batch, helpers }, makeData);
+  return { executor, data };
 }
 
 function predictor(executor: Executor, network: Network, weights: Float32Array): Fitted['predict'] {

@@ -17,6 +17,9 @@ type AnyPiece = Pick<Piece, 'groupSizes' | 'seed'> &
   OrTensors<Pick<Piece, 'windows' | 'labels' | 'nextTokens'>> & { groups?: tf.Tensor };
 type LossWeights = Record<'movement' | 'tokens', tf.Tensor>;
 
+/** After a gradient or the logits come two numbers: the weighted movement loss, and then the whole loss. */
+export const LOSS_SLOTS = 2;
+
 const tensorOf = (values: Float32Array | Int32Array | tf.Tensor) => ('dtype' in values ? values : tf.tensor(values));
 
 export class Objective {
@@ -29,7 +32,7 @@ export class Objective {
   }
 
   /**
-   * The pieces' share of their batch's gradient, followed by their share of its loss. Running statistics are written
+   * The pieces' share of their batch's gradient, followed by their share of its losses. Running statistics are written
    * straight into the weights.
    */
   gradient(flat: tf.Tensor, pieces: AnyPiece[], counts: Counts | LossWeights, dropout: number): tf.Tensor {
@@ -42,24 +45,31 @@ export class Objective {
           piece.seed,
         );
         let running: Output['running'];
+        let movement!: tf.Tensor;
         const loss = () => {
           const output = this.forward(weights, piece, mode);
           running = output.running;
           running?.forEach(tf.keep);
-          return this.loss(output, piece, counts);
+          const losses = this.losses(output, piece, counts);
+          movement = tf.keep(losses.movement);
+          return losses.total;
         };
         const { value, grads } = tf.engine().gradients(loss, weights);
         running?.forEach((update, weight) => this.overwrite(flat, weights.indexOf(weight), update));
-        return flatten([...grads.map((gradient, index) => gradient ?? tf.zeros(this.shapes[index])), value]);
+        const gradients = grads.map((gradient, index) => gradient ?? tf.zeros(this.shapes[index]));
+        const result = flatten([...gradients, movement, value]);
+        movement.dispose();
+        return result;
       });
     });
   }
 
-  /** The movement logits, [S, 2], followed by the piece's share of the loss, or without `counts` by 0. */
+  /** The movement logits, [S, 2], followed by the piece's share of the losses, or without `counts` by zeros. */
   evaluate(flat: tf.Tensor, piece: Piece, counts?: Counts): tf.Tensor {
     return tf.tidy(() => {
       const output = this.forward(this.split(flat), piece, { ...PREDICTING, movementOnly: !counts });
-      return flatten([output.movement, counts ? this.loss(output, piece, counts) : tf.scalar(0)]);
+      const losses = counts && this.losses(output, piece, counts);
+      return flatten([output.movement, ...(losses ? [losses.movement, losses.total] : [tf.zeros([LOSS_SLOTS])])]);
     });
   }
 
@@ -81,11 +91,12 @@ export class Objective {
     );
   }
 
-  /** L_time + λ·L_stock */
-  loss({ movement, tokens }: Output, piece: AnyPiece, counts: Counts | LossWeights): tf.Tensor {
+  /** λ·L_stock, and L_time + λ·L_stock. */
+  losses({ movement, tokens }: Output, piece: AnyPiece, counts: Counts | LossWeights) {
     const weights = 'movement' in counts ? counts : this.lossWeights(counts);
     const stockLoss = crossEntropy(movement, tensorOf(piece.labels), weights.movement);
-    return tokens ? tf.add(crossEntropy(tokens, tensorOf(piece.nextTokens!), weights.tokens), stockLoss) : stockLoss;
+    const timeLoss = tokens && crossEntropy(tokens, tensorOf(piece.nextTokens!), weights.tokens);
+    return { movement: stockLoss, total: timeLoss ? tf.add(timeLoss, stockLoss) : stockLoss };
   }
 
   /** What each term of the two losses is multiplied by. */

@@ -4,6 +4,7 @@ import { deriveSeed } from '../common/random.ts';
 import type { Recipe } from '../models/contract.ts';
 import type { Parameters } from '../models/parameters.ts';
 import type { Executor } from './executors/executor.ts';
+import type { NoSkill } from './no-skill.ts';
 import { optimiserFor } from './optimisers/index.ts';
 import type { OptimiserState } from './optimisers/optimiser.ts';
 import { sizeOf, type Group } from './pieces.ts';
@@ -17,6 +18,8 @@ export interface Curves {
   losses: Float32Array;
   /** After each epoch. */
   validationLosses: number[];
+  /** The part of each of those that is the weighted movement loss. Release 0.1.0 did not keep it. */
+  movement?: { losses: Float32Array; validationLosses: number[] };
 }
 
 /** The state after a whole epoch, from which training goes on exactly as if it had never stopped. */
@@ -29,7 +32,14 @@ export interface Checkpoint extends Curves {
   samples: number;
 }
 
-export interface TrainingProgress extends Curves {
+/** The curves, with what it takes to read their two parts. */
+export interface LossRecord extends Curves {
+  /** What the movement loss was multiplied by. */
+  movementWeight?: number;
+  noSkill?: NoSkill;
+}
+
+export interface TrainingProgress extends LossRecord {
   epochs: number;
   seconds: number;
   secondsLeft: number;
@@ -62,7 +72,7 @@ export async function train(training: Training): Promise<Checkpoint> {
     while (!finished(state, recipe)) {
       const { stepsPerEpoch, validationLosses } = state;
       const epoch = validationLosses.length;
-      let { losses, seconds, samples } = state;
+      let { losses, movement, seconds, samples } = state;
       let since = now();
       for (const [step, batch] of sampler.epoch(seed, epoch).entries()) {
         const learningRate =
@@ -71,20 +81,33 @@ export async function train(training: Training): Promise<Checkpoint> {
         samples += sizeOf(batch);
 
         if (now() - since < SECONDS_BETWEEN_REPORTS && step + 1 < stepsPerEpoch) continue;
-        losses = Float32Array.from([...losses, ...checked(await executor.takeLosses(), recipe)]);
+        const latest = await executor.takeLosses();
+        const [totals, parts] = [latest.map((each) => each.loss), latest.map((each) => each.movement)];
+        losses = Float32Array.from([...losses, ...checked(totals, recipe)]);
+        movement &&= { ...movement, losses: Float32Array.from([...movement.losses, ...parts]) };
         seconds += now() - since;
         const secondsLeft = seconds * ((epochs * stepsPerEpoch) / losses.length - 1);
-        await training.onProgress?.({ stepsPerEpoch, losses, validationLosses, epochs, seconds, secondsLeft });
+        await training.onProgress?.({
+          stepsPerEpoch,
+          losses,
+          validationLosses,
+          movement,
+          epochs,
+          seconds,
+          secondsLeft,
+        });
         since = now();
       }
 
-      const { loss, probabilities } = await executor.evaluate(optimiser.weights, training.validation, true);
+      const evaluation = await executor.evaluate(optimiser.weights, training.validation, true);
+      const { loss, probabilities } = evaluation;
       const reached = await optimiser.state();
       const isBest = loss < Math.min(...validationLosses);
       if (isBest) training.onBest?.(probabilities);
       state = {
         ...{ stepsPerEpoch, losses, seconds, samples },
         validationLosses: checked([...validationLosses, loss], recipe),
+        movement: movement && { ...movement, validationLosses: [...movement.validationLosses, evaluation.movement] },
         optimiser: reached,
         best: isBest ? reached.weights : state.best,
       };
@@ -110,6 +133,7 @@ function firstCheckpoint(weights: Float32Array, stepsPerEpoch: number): Checkpoi
     stepsPerEpoch,
     losses: zeros.slice(0, 0),
     validationLosses: [],
+    movement: { losses: zeros.slice(0, 0), validationLosses: [] },
     seconds: 0,
     samples: 0,
   };

@@ -135,7 +135,7 @@ test('a walking ensemble fills every panel, and predicts the next day as the com
   );
 });
 
-test('a sweep shows validation scores alone, and its choice can be adopted', async ({ page }) => {
+test('a sweep shows validation scores alone, and names no value that luck could have made', async ({ page }) => {
   await open(page, { sweep: 'heads', sweepSeeds: 2, backend: 'wasm', heads: 8, at: 'sweep' });
   await expect(page.locator('#sweep [data-estimate]')).toContainText('about');
   await button(page, 'Run the sweep (6 runs)').click();
@@ -147,8 +147,12 @@ test('a sweep shows validation scores alone, and its choice can be adopted', asy
   const [, heads, best] = (await csvOf(page, 'Validation ACC against heads')).sort((a, b) => b[2] - a[2])[0];
   const seeds = await Promise.all([0, 1].map((seed) => run({ heads, seed })));
   expect(Number(best)).toBeCloseTo((seeds[0].validation.acc + seeds[1].validation.acc) / 2, 10);
-  await button(page, `Adopt heads = ${heads}`).click();
-  await expect(page).not.toHaveURL(/heads=8/);
+  await expect(metric(page, 'sweep')).toContainText(/No value of heads stands out.*would detect/);
+  await expect(button(page, /Adopt/)).toHaveCount(0);
+
+  await open(page, { model: 'momentum', at: 'sweep' });
+  await expect(page.locator('#sweep')).toContainText('does not read k');
+  await expect(button(page, 'Run the sweep')).toBeDisabled();
 });
 
 test('figures, tables and the report export, and a bundle opens in another browser', async ({

@@ -101,10 +101,12 @@ onEveryBackend('CRAFT against its reference', () => {
   test('logits and both losses', async () => {
     const { piece, counts } = await referenceBatch();
     const output = objective.forward(objective.split(tf.tensor(startWeights())), piece, PREDICTING);
-    const [stockPart] = await take(objective.loss({ movement: output.movement }, piece, counts));
-    const [total] = await take(objective.loss(output, piece, counts));
-    expectClose([stockPart / settings.lambda], [oracle.stockLoss], 1e-4);
-    expectClose([total - stockPart], [oracle.timeLoss], 1e-4);
+    const flat = tf.tensor(startWeights());
+    for (const result of [objective.evaluate(flat, piece, counts), objective.gradient(flat, [piece], counts, 0)]) {
+      const [stockPart, total] = (await take(result)).slice(-2);
+      expectClose([stockPart / settings.lambda], [oracle.stockLoss], 1e-4);
+      expectClose([total - stockPart], [oracle.timeLoss], 1e-4);
+    }
     expectClose(await take(output.tokens), oracle.tokenLogits, 1e-4);
     expectClose(await take(output.movement), oracle.movementLogits, 1e-4);
   });

@@ -52,7 +52,7 @@ test.each(LEARNED.filter((model) => modelOf(model).role === 'competitor'))(
   async (model) => {
     const { weights, gradient } = await bench({ model, size: 'upstream' }, { moved: false });
     const slopes = await gradient();
-    const rate = 1e-3 / lengthOf(slopes.subarray(0, -1)) ** 2;
+    const rate = 1e-3 / lengthOf(slopes.subarray(0, weights.length)) ** 2;
     const after = await gradient(weights.map((weight, i) => weight - rate * slopes[i]));
     expect(slopes.at(-1) - after.at(-1)).toBeCloseTo(1e-3, 3);
   },

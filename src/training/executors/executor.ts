@@ -15,8 +15,13 @@ export interface Step {
   learningRate: number;
 }
 
-export interface Evaluation {
+export interface Loss {
   loss: number;
+  /** The part of it that is the weighted movement loss. */
+  movement: number;
+}
+
+export interface Evaluation extends Loss {
   /** P(up), for each cell in order. */
   probabilities: Float64Array;
 }
@@ -28,7 +33,7 @@ export interface Executor {
   /** Updates the optimiser's weights by the batch's gradient. */
   step(optimiser: Optimiser, step: Step): Promise<void>;
   /** The losses of the steps since the last call. It waits for the device to finish them. */
-  takeLosses(): Promise<number[]>;
+  takeLosses(): Promise<Loss[]>;
   /** It is quicker without the loss, which is then 0. */
   evaluate(weights: tf.Tensor, groups: Group[], withLoss: boolean): Promise<Evaluation>;
   /** Frees what it holds on the device. It can still be used, and then takes up that memory again. */
@@ -51,12 +56,13 @@ export function checkWidth(network: Network, stocks: number): void {
 /** Joins what `Objective.evaluate` gave for each piece. */
 export function joinOutputs(pieces: Group[][], outputs: Float32Array[]): Evaluation {
   const probabilities = new Float64Array(sizeOf(pieces.flat()));
-  let [loss, done] = [0, 0];
+  let [loss, movement, done] = [0, 0, 0];
   outputs.forEach((logits, index) => {
     for (let row = 0, rows = sizeOf(pieces[index]); row < rows; row++) {
       probabilities[done++] = 1 / (1 + Math.exp(logits[2 * row] - logits[2 * row + 1]));
     }
+    movement += logits.at(-2)!;
     loss += logits.at(-1)!;
   });
-  return { loss, probabilities };
+  return { loss, movement, probabilities };
 }

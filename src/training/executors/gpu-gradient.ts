@@ -4,7 +4,7 @@ import { kernels, MOST_FLOATS, type GpuKernels, type Recording } from '../../com
 import { groupTable } from '../../compute/ops/index.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Points } from '../../features/segments.ts';
-import type { Objective } from '../objective.ts';
+import { LOSS_SLOTS, type Objective } from '../objective.ts';
 import { gatherTargets, type Counts, type Group, type SampleData } from '../pieces.ts';
 
 /** A model's inputs on the device, in blocks of rows that each fit a buffer. */
@@ -39,7 +39,7 @@ export class GpuGradient {
     const [cells, days, labels] = range(0, 3).map(() => empty([size], 'int32'));
     const [nextTokens, groups] = [empty([size * data.length], 'int32'), empty([size, 2], 'int32')];
     this.inputs = { cells, days, labels, nextTokens, groups, movementWeight: empty([]), tokenWeight: empty([]) };
-    this.result = empty([weights.size + 1]);
+    this.result = empty([weights.size + LOSS_SLOTS]);
   }
 
   /** What `Objective.gradient` gives for these groups. The next call overwrites it. */

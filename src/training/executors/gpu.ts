@@ -1,14 +1,15 @@
 // Runs a batch on a GPU, in large pieces of one size, so that one recording serves them all.
+import { chunks } from '../../common/arrays.ts';
 import { deriveSeed } from '../../common/random.ts';
 import { flatten } from '../../compute/flat.ts';
 import { kernels, take } from '../../compute/kernels.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Network } from '../../models/contract.ts';
-import { Objective } from '../objective.ts';
+import { LOSS_SLOTS, Objective } from '../objective.ts';
 import type { Optimiser } from '../optimisers/optimiser.ts';
 import { countTargets, gather, sizeOf, type Group, type SampleData } from '../pieces.ts';
 import { INDEPENDENT_GROUP } from '../samplers.ts';
-import { joinOutputs, type Evaluation, type Executor, type Step } from './executor.ts';
+import { joinOutputs, type Evaluation, type Executor, type Loss, type Step } from './executor.ts';
 import { checkStep } from './gpu-check.ts';
 import { GpuGradient, uploadFeatures, type Features } from './gpu-gradient.ts';
 
@@ -29,7 +30,7 @@ export class GpuExecutor implements Executor {
   /** Each step's loss is copied here, so that no step has to read anything back from the device. */
   private held?: tf.Tensor;
   private steps = 0;
-  private readonly losses: number[] = [];
+  private readonly losses: Loss[] = [];
 
   /** For batches of up to `batch` samples. */
   constructor(
@@ -63,12 +64,13 @@ export class GpuExecutor implements Executor {
         kernels().accumulate(total, gradient.of(groups, deriveSeed(seed, index + 1), counts)),
       );
       optimiser.step(total, learningRate);
-      kernels().copy(total, weights.size, (this.held ??= tf.keep(tf.zeros([LOSSES_HELD]))), this.steps++, 1);
+      this.held ??= tf.keep(tf.zeros([LOSSES_HELD * LOSS_SLOTS]));
+      kernels().copy(total, weights.size, this.held, this.steps++ * LOSS_SLOTS, LOSS_SLOTS);
     });
     await (this.steps < LOSSES_HELD ? kernels().pace() : this.readLosses());
   }
 
-  async takeLosses(): Promise<number[]> {
+  async takeLosses(): Promise<Loss[]> {
     await this.readLosses();
     return this.losses.splice(0);
   }
@@ -98,7 +100,8 @@ export class GpuExecutor implements Executor {
   }
 
   private async readLosses(): Promise<void> {
-    if (this.held) this.losses.push(...(await kernels().read(this.held)).subarray(0, this.steps));
+    const held = this.held ? [...(await kernels().read(this.held)).subarray(0, this.steps * LOSS_SLOTS)] : [];
+    this.losses.push(...chunks(held, LOSS_SLOTS).map(([movement, loss]) => ({ loss, movement })));
     this.steps = 0;
   }
 }

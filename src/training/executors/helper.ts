@@ -31,7 +31,7 @@ export class Helper {
     return mixBlock(...block);
   }
 
-  /** The buffer holds the weights and one spare number. It goes back with the gradient and the loss. */
+  /** The buffer holds the weights and room for the losses. It goes back with the gradient and the losses. */
   gradient(buffer: Float32Array, pieces: Piece[], counts: Counts, dropout: number): Float32Array {
     tf.tidy(() => buffer.set(wasmView(this.objective.gradient(tf.tensor(buffer), pieces, counts, dropout))));
     return transfer(buffer, [buffer.buffer]);

@@ -6,12 +6,12 @@ import { take } from '../../compute/kernels.ts';
 import * as tf from '../../compute/tf.ts';
 import { wasmView } from '../../compute/wasm/module.ts';
 import type { Network } from '../../models/contract.ts';
-import { Objective } from '../objective.ts';
+import { LOSS_SLOTS, Objective } from '../objective.ts';
 import type { Optimiser } from '../optimisers/optimiser.ts';
 import { pairwiseShares, pairwiseSum } from '../pairwise-sum.ts';
 import { countTargets, gather, sizeOf, type Group, type SampleData } from '../pieces.ts';
 import { INDEPENDENT_GROUP } from '../samplers.ts';
-import { joinOutputs, type Evaluation, type Executor, type Step } from './executor.ts';
+import { joinOutputs, type Evaluation, type Executor, type Loss, type Step } from './executor.ts';
 import type { Helpers } from './helper.ts';
 
 /** Numbers in a piece's widest tensor, few enough for the piece to work within the processor's caches. */
@@ -26,7 +26,7 @@ export class WasmExecutor implements Executor {
   private readonly capacity: number;
   /** Each goes to a helper with the weights, and comes back with its gradient. Fresh ones would cost page faults. */
   private buffers: Float32Array[] = [];
-  private readonly losses: number[] = [];
+  private readonly losses: Loss[] = [];
 
   /** For batches of up to `batch` samples. The helpers must have begun on this network. */
   constructor(
@@ -48,7 +48,7 @@ export class WasmExecutor implements Executor {
     const pieces = this.cut(batch).map((groups, index) => gather(this.data, groups, deriveSeed(seed, index)));
     const [own, ...shares] = pairwiseShares(pieces, this.threads);
     const answers = shares.map((share, index) => {
-      const buffer = this.buffers[index] ?? new Float32Array(weights.size + 1);
+      const buffer = this.buffers[index] ?? new Float32Array(weights.size + LOSS_SLOTS);
       buffer.set(wasmView(weights));
       return this.helpers[index].gradient(transfer(buffer, [buffer.buffer]), share, counts, dropout);
     });
@@ -58,11 +58,12 @@ export class WasmExecutor implements Executor {
       part instanceof Float32Array ? tf.tensor(part) : part,
     );
     optimiser.step(gradient, learningRate);
-    this.losses.push(wasmView(gradient)[weights.size]);
+    const [movement, loss] = wasmView(gradient).subarray(weights.size);
+    this.losses.push({ loss, movement });
     gradient.dispose();
   }
 
-  async takeLosses(): Promise<number[]> {
+  async takeLosses(): Promise<Loss[]> {
     return this.losses.splice(0);
   }
 

@@ -1,11 +1,13 @@
 <script lang="ts">
   import { range, sum } from '../../../common/arrays.ts';
-  import { fixed } from '../../../common/format.ts';
+  import { groupBy } from '../../../analysis/compare/table.ts';
   import { estimateWork } from '../../../experiment/estimate.ts';
+  import { identitiesOf, identityOf } from '../../../experiment/key.ts';
+  import { earlierMethodNote, METHOD } from '../../../experiment/method.ts';
   import { parseSettings } from '../../../experiment/settings.ts';
-  import { summariseSweep, SWEEP_NAMES, SWEEPS } from '../../../analysis/sweep.ts';
+  import { SWEEP_NAMES, SWEEPS } from '../../../analysis/sweep.ts';
   import { describeSettings, provenanceOfAll } from '../../../reporting/wording.ts';
-  import { readsSetting } from '../../../models/catalogue.ts';
+  import { modelOf, readsSetting } from '../../../models/catalogue.ts';
   import { chosenMarkets } from '../../stores/markets.svelte.ts';
   import { queue } from '../../jobs/queue.svelte.ts';
   import type { RunRequest } from '../../../services/storage.ts';
@@ -15,45 +17,47 @@
   import Equation from '../../widgets/Equation.svelte';
   import Estimate from '../../widgets/Estimate.svelte';
   import ExportGrid from '../../widgets/ExportGrid.svelte';
-  import Figure from '../../widgets/Figure.svelte';
   import MarketPicker from '../../widgets/MarketPicker.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
-  import { sweepChart } from './chart.ts';
+  import Findings from './Findings.svelte';
   import { link } from './link.ts';
 
   const markets = chosenMarkets();
   const name = $derived(link.sweep);
-  const metric = $derived(link.sweepMetric.toUpperCase());
+  const model = $derived(modelOf(view.settings.model));
+  const isRead = $derived(readsSetting(view.settings.model, name));
 
   /** Ordered by seed, so that the first runs to finish draw a whole curve. */
   const plan = $derived(
-    attempt(() => {
-      const model = readsSetting(view.settings.model, 'k') ? view.settings.model : 'craft';
-      return range(0, link.sweepSeeds).flatMap((seed) =>
+    attempt(() =>
+      range(0, !isRead ? 0 : model.seeded ? link.sweepSeeds : 1).flatMap((seed) =>
         (markets.value ?? []).flatMap((market) =>
           SWEEPS[name].values.map((value) => {
-            const settings = parseSettings({ ...view.settings, model, seed, [name]: value });
+            const settings = parseSettings({ ...view.settings, seed, [name]: value });
             return { market, value, settings, work: estimateWork(market, settings) };
           }),
         ),
-      );
-    }),
-  );
-  const trials = $derived(
-    (plan.value ?? []).map((trial) => ({
-      ...trial,
-      validation: runs.find(trial.market, trial.settings)?.run.validation,
-    })),
-  );
-  const missing = $derived(trials.filter(({ validation }) => !validation));
-  const summary = $derived(
-    summariseSweep(
-      trials.map((trial) => ({ ...trial, market: trial.market.label })),
-      link.sweepMetric,
+      ),
     ),
   );
+  const byIdentity = $derived(groupBy(runs.all.toReversed(), ({ run }) => identitiesOf(run).own));
+  const trialsBy = (method: number) =>
+    (plan.value ?? []).map((trial) => {
+      const found = byIdentity.get(identityOf(trial.market, trial.settings, method))?.map(({ run }) => run);
+      return { ...trial, run: found?.find((run) => run.validationDays) ?? found?.[0] };
+    });
+  const trials = $derived(trialsBy(METHOD));
+  /** With those that were stored without their validation days. */
+  const missing = $derived(trials.filter(({ run }) => !run?.validationDays));
+  /** An earlier method's sweep is shown until today's has a run. */
+  const shown = $derived(
+    range(0, METHOD)
+      .map((back) => trialsBy(METHOD - back))
+      .find((some) => some.some(({ run }) => run)),
+  );
+  const methodNote = $derived(shown?.map(({ run, market }) => run && earlierMethodNote(run, market)).find(Boolean));
   const stored = $derived(runs.all.filter(({ purpose }) => purpose === 'sweep'));
 
   const requestOf = ({ market, settings }: (typeof trials)[number]): RunRequest => ({
@@ -67,8 +71,8 @@
 
 <p>
   Too few tokens blur real shapes together, and too many keep the noise. The paper picks k by the mean validation
-  accuracy over seeds and markets, and so does this panel, for k or any other setting. It never shows a test score,
-  because choosing by one would spoil the test.
+  accuracy over seeds and markets. This panel does that for k or any other setting, but names a value only if it leads
+  by more than luck. It never shows a test score, because choosing by one would spoil the test.
 </p>
 <Equation
   parts={[
@@ -105,27 +109,20 @@
 <Problem of={markets.problem ?? plan.problem} />
 <Queue jobs={queue.jobs.filter((job) => job.saved.purpose === 'sweep')} />
 
-{#if trials.length > missing.length}
-  <Figure
-    title="Validation {metric} against {name}"
-    source={provenanceOfAll(markets.value!)}
-    chart={sweepChart(summary, name, metric)}
-  >
-    {trials.length - missing.length} of {trials.length} runs are done. A band is one standard deviation over seeds; where
-    the bands overlap, the choice is mostly chance. The other settings are those of the Train section.
-  </Figure>
-{/if}
-{#if summary.choice}
-  {const { value, mean } = $derived(summary.choice)}
+{#if !isRead}
   <Notice>
-    <span>
-      The best {missing.length ? 'so far ' : ''}is <b>{name} = {value}</b>, with a mean validation {metric} of
-      <span data-metric="sweep">{fixed(mean, 4)}</span>.
-    </span>
-    <button disabled={view.settings[name] === value} onclick={() => (view.settings[name] = value)}>
-      {view.settings[name] === value ? 'In use' : `Adopt ${name} = ${value}`}
-    </button>
+    {model.label} does not read {name}, so there is nothing to sweep.
+    <button onclick={() => (view.settings.model = 'craft')}>Choose CRAFT</button>
   </Notice>
+{/if}
+{#if methodNote}<Notice kind="warning">{methodNote.replace('This run is', 'These runs are')}</Notice>{/if}
+{#if shown}
+  <Findings
+    trials={shown.map((trial) => ({ ...trial, market: trial.market.label }))}
+    {name}
+    metric={link.sweepMetric}
+    source={provenanceOfAll(markets.value!)}
+  />
 {/if}
 {#if stored.length}
   <div>

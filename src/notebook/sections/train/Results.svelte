@@ -12,7 +12,8 @@
   import { saveCsv, saveFile } from '../../stores/save-file.ts';
   import Stats from '../../widgets/Stats.svelte';
   import { saveBundle, titleOf } from '../../stores/bundles.ts';
-  import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
+  import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
+  import { lossChart } from './loss-chart.ts';
   import { reportOf } from './report.ts';
   import { verdictOf } from '../../../reporting/verdict.ts';
 
@@ -60,9 +61,12 @@
 <div class="columns">
   {#if training}
     <Figure title="Loss" {source} chart={lossChart(training, training.validationLosses.length, training.keptEpoch)}>
-      {#if run.meanSquaredDistance !== null}Most of this is the next-token loss, which falls even when the direction
-        cannot be learned.{/if}
-      The epoch with the lowest validation loss is kept.
+      {#if training.movement}"No skill" is the loss of knowing only how common each answer is in training.{/if}
+      {#if run.meanSquaredDistance !== null}
+        {training.movement ? 'The token loss' : 'Most of this is the token loss, which'} falls even when the movement cannot
+        be learned, because a segment overlaps the next.
+      {/if}
+      {#if training.validationLosses.length > 1}The epoch with the lowest validation loss is kept.{/if}
       {#if run.settings.refitMonths || run.settings.ensemble > 1}This is the first of the run's fits.{/if}
     </Figure>
   {/if}

@@ -17,7 +17,7 @@
   import Problem from '../../widgets/Problem.svelte';
   import RecipeSelect from '../../widgets/RecipeSelect.svelte';
   import Select from '../../widgets/Select.svelte';
-  import { lossChart } from './charts.ts';
+  import { lossChart } from './loss-chart.ts';
   import Queue from '../../widgets/Queue.svelte';
   import Results from './Results.svelte';
   import RunHeading from '../../widgets/RunHeading.svelte';

@@ -1,40 +1,8 @@
-import { chunks, mean, range } from '../../../common/arrays.ts';
 import { percent, whole } from '../../../common/format.ts';
 import { byConfidence, byProbability, byStock } from '../../../evaluation/breakdown.ts';
 import { confusionOf } from '../../../evaluation/classification.ts';
 import type { Call } from '../../../evaluation/forecast.ts';
-import type { Curves } from '../../../training/train.ts';
 import { axis, bars, COLOURS, dots, guide, line, SEQUENTIAL, type Chart } from '../../charts/chart.ts';
-
-const CURVE_POINTS = 120;
-
-export function lossChart({ losses, validationLosses, stepsPerEpoch }: Curves, epochs: number, kept?: number): Chart {
-  const stride = Math.ceil((epochs * stepsPerEpoch) / CURVE_POINTS);
-  const parts = chunks([...losses], stride);
-  const ends = parts.map((part, index) => (index * stride + part.length) / stepsPerEpoch);
-  return {
-    data: [
-      line('Batches', ends, parts.map(mean), COLOURS.blue),
-      line('Validation', range(1, validationLosses.length + 1), validationLosses, COLOURS.orange, {
-        mode: epochs > 30 ? 'lines' : 'lines+markers',
-        cliponaxis: false,
-      }),
-      ...(kept
-        ? [
-            dots('Kept', [kept], [validationLosses[kept - 1]], COLOURS.orange, {
-              marker: { symbol: 'star', size: 14 },
-              cliponaxis: false,
-            }),
-          ]
-        : []),
-    ],
-    layout: {
-      xaxis: axis('Epoch', { range: [0, epochs], hoverformat: '.2f' }),
-      yaxis: axis('Loss', { hoverformat: '.4f' }),
-      showlegend: true,
-    },
-  };
-}
 
 export function confusionChart(calls: Call[]): Chart {
   const { tp, tn, fp, fn } = confusionOf(calls);

@@ -11,7 +11,8 @@ import { imageOf } from '../../charts/draw.ts';
 import { runs } from '../../stores/runs.svelte.ts';
 import type { SavedRun } from '../../../services/storage.ts';
 import { tableToHtml } from '../../../reporting/table.ts';
-import { calibrationChart, confidenceChart, confusionChart, lossChart, stockChart } from './charts.ts';
+import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
+import { lossChart } from './loss-chart.ts';
 import { verdictOf } from '../../../reporting/verdict.ts';
 
 const STYLE = `body{max-width:62rem;margin:2rem auto;padding:0 1rem;font:16px/1.5 system-ui,sans-serif;color:#1b1e23;background:#fff}
