@@ -48,7 +48,7 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
 
   return async (symbol: string, date: string): Promise<Inside> => {
     const day = market.dates.indexOf(date);
-    const [cells] = study.samples(day, day + 1);
+    const [cells] = study.predicted(day, day + 1);
     const last = predictionDay(day) * history.stocks + market.symbols.indexOf(symbol);
     const sample = cells.indexOf(last);
     if (sample < 0)

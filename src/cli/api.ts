@@ -2,7 +2,7 @@
 import type { BackendChoice } from '../compute/backend.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import type { Dated } from '../evaluation/dating.ts';
-import { predictionRows } from '../evaluation/forecast.ts';
+import { predictionRows, type Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
 import { formulaTable } from '../analysis/formula-table.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
@@ -87,7 +87,7 @@ export function score(
   options: Partial<Trading> & { dated?: Dated } = {},
 ): Metrics & Omit<Scores, 'dailyRankIc'> & { notes: string[] } {
   const { dated } = parseOrExplain(DatedSchema, options);
-  const { forecast, notes } = Array.isArray(made)
+  const { forecast, notes }: { forecast: Forecast; notes: string[] } = Array.isArray(made)
     ? forecastFromRows(market, parseOrExplain(predictionsSchema(made), made), warmUpDays(DEFAULT_SETTINGS), dated)
     : { forecast: made.test, notes: made.notes };
   const metrics = measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market));

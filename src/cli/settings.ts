@@ -43,7 +43,7 @@ export function withSettingsOptions(command: Command): Command {
   addOptions(command, 'Experiment:', [
     new Option('--test <from:to>', 'the test period, as YYYY-MM-DD:YYYY-MM-DD'),
     new Option('--regime <name>', "one of the paper's periods").choices(Object.keys(REGIMES)).conflicts('test'),
-    ...settingOptions('validationMonths', 'refitMonths', 'trainMonths', 'model'),
+    ...settingOptions('validationMonths', 'refitMonths', 'trainMonths', 'model', 'target', 'horizon'),
   ]);
   return addOptions(
     command,

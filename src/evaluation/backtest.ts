@@ -1,7 +1,9 @@
-// Positions are taken at the close at which a prediction is made, and held for the forecast's horizon.
+// Positions are taken at the close at which a prediction is made, and held for the forecast's horizon. Over h days,
+// each close opens a tranche with 1/h of the capital, in place of the one that is h days old.
 import * as v from 'valibot';
 import { range, sum } from '../common/arrays.ts';
 import { numberFrom, oneOf } from '../common/schemas.ts';
+import { TARGETS } from '../targets/target.ts';
 import type { Forecast } from './forecast.ts';
 import { exposureOf, Portfolio } from './portfolio.ts';
 import { RULE_NAMES, ruleOf, type Side } from './rules.ts';
@@ -56,36 +58,45 @@ export interface TradingDay {
   market: number;
 }
 
-/** The days that have a prediction, or on which anything is earned or paid. */
+/** The days that have a prediction, or on which anything is earned or paid. None if the target is not traded. */
 export function backtest(forecast: Forecast, asked: Trading): TradingDay[] {
+  if (!TARGETS[forecast.target].traded) return [];
   const trading = tradingFor(forecast, asked);
   const { dates, symbols, horizon } = forecast;
-  const [ours, market] = [new Portfolio(symbols.length), new Portfolio(symbols.length)];
+  const [ours, market] = [new Portfolio(symbols.length, horizon), new Portfolio(symbols.length, horizon)];
   const row = <Values extends Float64Array | Uint8Array>(values: Values, day: number) =>
     values.subarray(day * symbols.length, (day + 1) * symbols.length) as Values;
   const hasPredictions = (day: number) => day >= 0 && row(forecast.probabilities, day).some((p) => !Number.isNaN(p));
   const [lag, none] = [Number(trading.delay), new Float64Array(symbols.length)];
-  const [everyStock, noStock] = [1, 0].map((flag) => new Uint8Array(symbols.length).fill(flag));
-  /** Between two rebalancings, nothing is traded. */
-  const tradableInto = (day: number) => (day % horizon ? noStock : row(forecast.tradable, day));
+  let heldUntil = 0;
 
   return dates.flatMap((date, day) => {
-    const [tradable, active, returns] = [tradableInto(day), row(forecast.active, day), row(forecast.returns, day)];
-    const share = Math.max(0, 1 - market.stuck(tradable).long) / sum(active);
+    const [tradable, active, returns] = [
+      row(forecast.tradable, day),
+      row(forecast.active, day),
+      row(forecast.returns, day),
+    ];
+    const share = Math.max(0, 1 / horizon - market.stuck(tradable).long) / sum(active);
     market.rebalance(
       Float64Array.from(active, (member) => member && share),
       tradable,
     );
     const marketReturn = market.hold(returns);
 
-    const targets = day < lag ? none : targetsOf(row(forecast.probabilities, day - lag), tradable, ours, trading);
+    const targets =
+      day < lag ? none : targetsOf(row(forecast.probabilities, day - lag), tradable, ours, trading, 1 / horizon);
+    if (targets.some(Boolean)) heldUntil = day + horizon;
     const opening = ours.rebalance(targets, tradable);
-    const { weights } = ours;
+    const weights = ours.weights();
     const beforeCosts = ours.hold(returns);
-    // With nothing to act on next, the positions are closed today. At the very end, halted ones are too.
-    const closable =
-      day + 1 === dates.length ? everyStock : hasPredictions(day + 1 - lag) ? noStock : tradableInto(day + 1);
-    const closing = ours.rebalance(none, closable).map((change) => change * (1 + beforeCosts));
+    // With nothing to act on next, the oldest tranche is closed today. At the very end all are, halted stocks too.
+    const closed =
+      day + 1 === dates.length
+        ? ours.weights().map((weight) => -weight)
+        : hasPredictions(day + 1 - lag)
+          ? none
+          : ours.rebalance(none, row(forecast.tradable, day + 1));
+    const closing = closed.map((change) => change * (1 + beforeCosts));
 
     const sold = -exposureOf(opening).short - exposureOf(closing).short;
     const turnover = sum(opening.map(Math.abs)) + sum(closing.map(Math.abs));
@@ -95,20 +106,26 @@ export function backtest(forecast: Forecast, asked: Trading): TradingDay[] {
       nothing: 0,
     }[ruleOf(trading).charges];
     if (!beforeCosts && !charged && !hasPredictions(day)) return [];
-    const [net, traded] = [beforeCosts - (charged * trading.costBps) / 10_000, targets.some(Boolean)];
+    const [net, traded] = [beforeCosts - (charged * trading.costBps) / 10_000, day < heldUntil];
     return { day, date, weights, traded, turnover, beforeCosts, charged, net, market: marketReturn };
   });
 }
 
-/** The weights that the rule wants in the stocks that can be traded, from the capital that is not stuck in the others. */
-function targetsOf(probabilities: Float64Array, tradable: Uint8Array, held: Portfolio, trading: Trading): Float64Array {
+/** The weights that the rule wants in the stocks that can be traded, from a tranche's capital that is not stuck in the others. */
+function targetsOf(
+  probabilities: Float64Array,
+  tradable: Uint8Array,
+  held: Portfolio,
+  trading: Trading,
+  capital: number,
+): Float64Array {
   const [rule, stuck] = [ruleOf(trading), held.stuck(tradable)];
   const open = range(0, tradable.length).filter((stock) => tradable[stock] && !Number.isNaN(probabilities[stock]));
   const signals = open.map((stock) => probabilities[stock]);
   const targets = new Float64Array(tradable.length);
   for (const side of (trading.longOnly ? [1] : [1, -1]) as Side[]) {
     const tiedUp = rule.sharedCapital ? stuck.long + stuck.short : side > 0 ? stuck.long : stuck.short;
-    const free = tiedUp < 1 - ROUNDING ? 1 - tiedUp : 0;
+    const free = tiedUp < capital - ROUNDING ? capital - tiedUp : 0;
     rule.leg(signals, side, trading.gate).forEach((share, place) => (targets[open[place]] += side * share * free));
   }
   return targets;

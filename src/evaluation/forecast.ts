@@ -1,16 +1,26 @@
 import type { History } from '../market/history.ts';
-import { labelsOf, predictionDay, UNLABELLED, type Target } from '../targets/target.ts';
+import {
+  labelsFrom,
+  outcomesOf,
+  predictionDay,
+  UNLABELLED,
+  type Target,
+  type TargetChoice,
+} from '../targets/target.ts';
 
-/** Predictions beside what then happened: all that scoring and trading need. Arrays are [D, N], over outcome days. */
-export interface Forecast {
+/**
+ * Predictions beside what then happened: all that scoring and trading need. Arrays are [D, N], and a prediction is on the
+ * first day of its outcome. The last outcomes run on past the last date, as far as there are prices.
+ */
+export interface Forecast extends TargetChoice {
   dates: string[];
   symbols: string[];
-  /** The target's. */
-  horizon: number;
-  /** P(up) for the day, made at the close before it. NaN where there is none. */
+  /** The probability that the label is 1, made at the close before the day. NaN where there is none. */
   probabilities: Float64Array;
   /** `probabilities` are scores: any real numbers, of which only the order counts. They call no stock up or down. */
   ranksOnly?: boolean;
+  /** The target's outcome over the horizon, such as the return. NaN where it is not known. */
+  outcomes: Float64Array;
   /** The target's label for each prediction: 1, 0 or UNLABELLED. */
   labels: Int8Array;
   /** The return since the stock's last price. NaN if it has no price on the day, or had none before. */
@@ -23,25 +33,28 @@ export interface Forecast {
 
 /** The outcome days `from` up to `to`, with no predictions yet. */
 export function emptyForecast(history: History, target: Target, from: number, to: number, warmUp: number): Forecast {
-  const { market, stocks, outcomes } = history;
+  const { market, stocks, outcomes: hindsight } = history;
   const [size, first] = [(to - from) * stocks, predictionDay(from)];
+  const outcomes = outcomesOf(target, hindsight, warmUp, first, predictionDay(to));
   const forecast: Forecast = {
     dates: market.dates.slice(from, to),
     symbols: market.symbols,
+    target: target.name,
     horizon: target.horizon,
     probabilities: new Float64Array(size).fill(NaN),
-    labels: labelsOf(target, outcomes, first, predictionDay(to)),
+    outcomes,
+    labels: labelsFrom(outcomes),
     returns: new Float64Array(size),
     tradable: new Uint8Array(size),
     active: new Uint8Array(size),
   };
   for (let i = 0, cell = from * stocks; i < size; i++, cell++) {
-    forecast.returns[i] = outcomes.priced(cell) ? outcomes.change(cell) : NaN;
-    forecast.tradable[i] = Number(outcomes.priced(first * stocks + i));
+    forecast.returns[i] = hindsight.priced(cell) ? hindsight.change(cell) : NaN;
+    forecast.tradable[i] = Number(hindsight.priced(first * stocks + i));
   }
   for (let day = first; day < predictionDay(to); day++) {
     for (const cell of history.active(day, warmUp))
-      forecast.active[cell - first * stocks] = Number(outcomes.priced(cell));
+      forecast.active[cell - first * stocks] = Number(hindsight.priced(cell));
   }
   return forecast;
 }
@@ -51,7 +64,7 @@ export interface Call {
   day: number;
   stock: number;
   probability: number;
-  /** P(up) > 0.5. It means nothing for a score. */
+  /** Its probability is above 0.5. That means nothing for a score. */
   saidUp: boolean;
   /** Its label is 1. */
   wentUp: boolean;
@@ -77,12 +90,13 @@ export function* predictionRows({ dates, symbols, probabilities }: Forecast): Ge
 
 /** The days from one date to another, both included. */
 export function cutForecast(forecast: Forecast, from: string, to: string): Forecast {
-  const { dates, symbols, probabilities, labels, returns, tradable, active } = forecast;
+  const { dates, symbols, probabilities, outcomes, labels, returns, tradable, active } = forecast;
   const [first, end] = [dates.filter((date) => date < from).length, dates.filter((date) => date <= to).length];
   const cells = [first * symbols.length, end * symbols.length];
   return {
     ...forecast,
     dates: dates.slice(first, end),
+    outcomes: outcomes.slice(...cells),
     labels: labels.slice(...cells),
     probabilities: probabilities.slice(...cells),
     returns: returns.slice(...cells),

@@ -12,11 +12,11 @@ export interface Rule {
   readsGate: boolean;
   /** Whether it reads only the order of the stocks, and so can trade any score. */
   byRank?: boolean;
-  /** What pays the cost: every position, as if it were closed and opened again each time, or only what is traded. */
+  /** What pays the cost: every new position, as if none were kept from the tranche before, or only what is traded. */
   charges: 'positions' | 'trades' | 'nothing';
   /** Whether both legs draw on one capital. Otherwise each has the whole of it. */
   sharedCapital: boolean;
-  /** Each stock's share of one leg's capital, from the P(up) of the stocks that can be traded. */
+  /** Each stock's share of one leg's capital, from the probabilities of the stocks that can be traded. */
   leg(probabilities: number[], side: Side, gate: number): number[];
 }
 

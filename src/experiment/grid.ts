@@ -6,6 +6,7 @@ import { countJsonValues, MOST_JSON_VALUES } from '../common/json.ts';
 import { DEFAULT_SIMULATION } from '../market/simulate.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
 import { formulasOf, MODEL_NAMES } from '../models/catalogue.ts';
+import { targetOf } from '../targets/target.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 import { PurposeSchema, type Purpose } from './bundle.ts';
 import { identityOf } from './key.ts';
@@ -37,6 +38,7 @@ const ANSWERS = {
   dateColumn: text,
   symbolColumn: text,
   closeColumn: text,
+  sheet: text,
   wide: v.boolean('must be true or false'),
   oneStock: v.boolean('must be true or false'),
   dateOrder: oneOf(['dmy', 'mdy', 'ymd']),
@@ -123,7 +125,9 @@ export interface GridRun {
 
 /** The earliest version that can hold these runs, so that older releases read all the files that they can. */
 export function versionFor(runs: GridRun[]): number {
-  return runs.some(({ market, settings }) => market.options?.answers || formulasOf(settings).length) ? VERSION : 1;
+  const isNew = ({ market, settings }: GridRun) =>
+    market.options?.answers || market.options?.sheet || formulasOf(settings).length || !targetOf(settings).isDefault;
+  return runs.some(isNew) ? VERSION : 1;
 }
 
 /**

@@ -24,7 +24,11 @@ const CHANGES: MethodChange[] = [
   {
     version: CLEANING,
     before: 'used every price as it was read, with any stray dates, padding, errors and non-members',
-    mark: (prices, { testTo }) => cleaningOf(prices, testTo) && `cleaned ${cleaningOf(prices, testTo)}`,
+    mark(prices, { testTo, horizon }) {
+      // The last outcomes of a longer horizon end after the test period.
+      const cleaning = horizon > 1 ? prices.cleaned?.hash : cleaningOf(prices, testTo);
+      return cleaning ? `cleaned ${cleaning}` : '';
+    },
   },
   {
     version: 3,

@@ -1,16 +1,14 @@
 // From format 1 of the bundle, the browser's stores and the checkpoint to format 2.
 import { sum } from '../common/arrays.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
-import { UNLABELLED } from '../targets/target.ts';
+import { labelsFrom } from '../targets/target.ts';
 import type { Run } from './record.ts';
 import type { RunCheckpoint } from './run.ts';
 
 /** Format 1 had no labels, since its one target followed from the returns. */
 export function upgradeForecast(forecast: Forecast): Forecast {
-  const labels = Int8Array.from(forecast.returns, (change, i) =>
-    forecast.tradable[i] && !Number.isNaN(change) ? Number(change > 0) : UNLABELLED,
-  );
-  return { ...forecast, horizon: 1, labels };
+  const outcomes = forecast.returns.map((change, i) => (forecast.tradable[i] ? change : NaN));
+  return { ...forecast, target: 'up', horizon: 1, outcomes, labels: labelsFrom(outcomes) };
 }
 
 export function upgradeRun(run: Run): Run {

@@ -1,5 +1,6 @@
 // What a finished run leaves behind. It is plain data, and holds all that is needed to score it without its prices.
 import * as v from 'valibot';
+import { TARGET_NAMES } from '../targets/target.ts';
 import { DateSchema, SettingsSchema } from './settings.ts';
 
 const floats = v.custom<Float32Array>((input) => input instanceof Float32Array);
@@ -12,15 +13,19 @@ const ForecastSchema = v.pipe(
   v.object({
     dates: v.pipe(v.array(DateSchema), v.nonEmpty()),
     symbols: v.pipe(v.array(v.string()), v.nonEmpty()),
+    target: v.picklist(TARGET_NAMES),
     horizon: v.pipe(count, v.minValue(1)),
     probabilities: doubles,
+    outcomes: doubles,
     labels,
     returns: doubles,
     tradable: flags,
     active: flags,
   }),
-  v.check(({ dates, symbols, probabilities, labels, returns, tradable, active }) =>
-    [probabilities, labels, returns, tradable, active].every((grid) => grid.length === dates.length * symbols.length),
+  v.check(({ dates, symbols, probabilities, outcomes, labels, returns, tradable, active }) =>
+    [probabilities, outcomes, labels, returns, tradable, active].every(
+      (grid) => grid.length === dates.length * symbols.length,
+    ),
   ),
 );
 

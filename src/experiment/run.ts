@@ -60,7 +60,7 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
   const settings = essential(parseSettings(input));
   const { history, target, split } = openStudy(market, settings);
   const plan = planParts(market.dates, settings).flat();
-  for (const part of plan) checkSamples(openStudy(market, part));
+  for (const part of plan) checkSamples(openStudy(market, part), part.testFrom > plan[0].testFrom);
 
   let { parts, current } = options.resume ?? { parts: [] };
   async function fitRemaining(): Promise<void> {
@@ -132,20 +132,23 @@ export function checkSize(market: Market): void {
   }
 }
 
-function checkSamples(study: Study): void {
-  const { split, labels, settings } = study;
-  const labelled = (from: number, to: number) =>
-    study.samples(from, to).some((day) => day.some((cell) => labels[cell] >= 0));
+/** The last steps of a walk forward may come too late for any outcome to be known. */
+function checkSamples(study: Study, isLaterStep: boolean): void {
+  const { split, labels, settings, target } = study;
+  const labelled = (days: Int32Array[]) => days.some((day) => day.some((cell) => labels[cell] >= 0));
   const usable = {
-    training: labelled(split.train, split.validation),
-    validation: labelled(split.validation, split.test),
-    test: labelled(split.test, split.end),
+    training: labelled(study.samples(split.train, split.validation)),
+    validation: labelled(study.samples(split.validation, split.test)),
+    test:
+      (isLaterStep && split.test + target.horizon > study.history.days) ||
+      labelled(study.predicted(split.test, split.end)),
   };
   const [empty] = Object.entries(usable).find(([, found]) => !found) ?? [];
   if (!empty) return;
   throw new InputError(
     `No stock can be predicted in the ${empty} period: each needs ${warmUpDays(settings)} days of history, and ` +
-      'prices on two days running, in which a close that keeps repeating does not count. Move the test period, or load more prices.',
+      `prices ${target.horizon > 1 ? `${target.horizon} days apart` : 'on two days running'}, in which a close that keeps ` +
+      'repeating does not count. Move the test period, or load more prices.',
   );
 }
 
@@ -159,9 +162,10 @@ async function runPart(study: Study<Settings>, options: FitOptions): Promise<Par
       (days) => fitted.validation ?? fitted.predict(days),
       split.validation,
       split.test,
+      study.samples(split.validation, split.test),
     ),
-    test: await forecastDays(study, fitted.predict, split.test, split.end),
     tokenSummary: meanSquaredDistance === null ? undefined : await tokenSummaryOf(study),
+    test: await forecastDays(study, fitted.predict, split.test, split.end, study.predicted(split.test, split.end)),
     ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
   };
 }
@@ -177,9 +181,9 @@ async function forecastDays(
   predict: (days: Int32Array[]) => Float64Array | Promise<Float64Array>,
   from: number,
   to: number,
+  days: Int32Array[],
 ): Promise<Forecast> {
   const forecast = emptyForecast(study.history, study.target, from, to, warmUpDays(study.settings));
-  const days = study.samples(from, to);
   const probabilities = await predict(days);
   const offset = predictionDay(from) * study.history.stocks;
   joinCells(days).forEach((cell, index) => (forecast.probabilities[cell - offset] = probabilities[index]));

@@ -4,17 +4,28 @@ import { InputError } from '../common/errors.ts';
 import { oneOf, wholeNumber } from '../common/schemas.ts';
 import { isIsoDate } from '../market/read/stamp.ts';
 import { REGIMES } from '../market/split.ts';
-import { MODEL_NAMES, MODEL_SETTINGS, readsSetting } from '../models/catalogue.ts';
+import { answersTarget, MODEL_NAMES, MODEL_SETTINGS, modelOf, readsSetting } from '../models/catalogue.ts';
 import { setting } from '../models/settings.ts';
+import { LONGEST_HORIZON, TARGET_NAMES, TARGETS } from '../targets/target.ts';
 
 const DATE_RULE = 'must be a date written as YYYY-MM-DD';
 export const DateSchema = v.pipe(v.string(DATE_RULE), v.check(isIsoDate, DATE_RULE));
 
 const { testFrom, testTo, validationMonths } = REGIMES['ai-rally'];
 
+export const TARGET_SETTINGS = {
+  target: setting('Target', 'what is predicted', v.optional(oneOf(TARGET_NAMES), 'up')),
+  horizon: setting(
+    'Horizon',
+    'the trading days that a prediction is for',
+    v.optional(wholeNumber(1, LONGEST_HORIZON), 1),
+  ),
+};
+
 export const SettingsSchema = v.strictObject(
   {
     model: setting('Model', 'which model to run', v.optional(oneOf(MODEL_NAMES), 'craft')),
+    ...TARGET_SETTINGS,
     testFrom: setting('The start of the test', 'the first test day', v.optional(DateSchema, testFrom)),
     testTo: setting('The end of the test', 'the last test day', v.optional(DateSchema, testTo)),
     validationMonths: setting(
@@ -47,6 +58,11 @@ export function parseSettings(input: unknown): Settings {
   const refuse = (message: string, ...names: (keyof Settings)[]) => {
     throw new InputError(message, 'bad-setting', names);
   };
+  if (!answersTarget(settings.model, settings.target)) {
+    const { label, targets } = modelOf(settings.model);
+    const [asked, ...own] = [settings.target, ...targets!].map((name) => `"${TARGETS[name].label.toLowerCase()}"`);
+    refuse(`${label} has no answer for the target ${asked}, only for ${own.join(' and ')}.`, 'model', 'target');
+  }
   if (d % heads) {
     const fits = heads * Math.ceil(d / heads);
     refuse(`d = ${d} is not divisible by ${heads} heads. Set d to ${fits}, or change the heads.`, 'd', 'heads');
@@ -89,7 +105,9 @@ export function parseOrExplain<Schema extends v.GenericSchema>(schema: Schema, i
 
 /** The settings with those that the model does not read put back to their defaults, so that equal runs look equal. */
 export function essential(settings: Settings): Settings {
-  const isRead = (name: string) => !(name in MODEL_SETTINGS) || readsSetting(settings.model, name);
+  const ignored = modelOf(settings.model).ignores?.(settings) ?? [];
+  const isRead = (name: string) =>
+    !(name in MODEL_SETTINGS) || (readsSetting(settings.model, name) && !ignored.includes(name));
   const read = Object.entries(settings).filter(([name, value]) => isRead(name) && value !== undefined);
   return v.parse(SettingsSchema, Object.fromEntries(read));
 }

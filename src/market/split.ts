@@ -8,6 +8,8 @@ export interface Period {
   validationMonths: number;
   /** Train on only this many months before validation. */
   trainMonths?: number;
+  /** The days that an outcome takes. Training and validation each lose one sample day for every one after the first. */
+  horizon?: number;
 }
 
 export const REGIMES = {
@@ -32,7 +34,7 @@ export const DATE_PRESETS = {
 
 export type DatePreset = keyof typeof DATE_PRESETS;
 
-/** Where each part begins, in days. A sample belongs to the part that holds its outcome. */
+/** Where each part begins, in days. A sample for training or validation has its whole outcome in its part. */
 export interface Split {
   /** The first day that anything may be fitted on: 0, unless the training window rolls. */
   first: number;
@@ -58,39 +60,44 @@ export function regimeOf(period: Period): Regime | undefined {
 export function splitDays(market: Pick<Market, 'dates'>, period: Period, warmUp: number): Split {
   const problem = splitProblem(market, period, warmUp);
   if (!problem) return locateSplit(market, period, warmUp);
-  const fits = proposePeriod(market, warmUp);
+  const fits = proposePeriod(market, warmUp, period.horizon);
   const wayOut = fits
     ? `Testing on ${fits.testFrom}:${fits.testTo}, with ${fits.validationMonths} months of validation, would fit.`
-    : `Load a longer history: these settings need about ${warmUp + LEAST_TRAINING_DAYS + 30} trading days.`;
+    : `Load a longer history: these settings need about ${warmUp + LEAST_TRAINING_DAYS + 28 + 2 * (period.horizon ?? 1)} trading days.`;
   throw new InputError(`${problem} ${wayOut}`);
 }
 
 export function splitProblem(market: Pick<Market, 'dates'>, period: Period, warmUp: number): string | undefined {
   const { train, validation, test, end } = locateSplit(market, period, warmUp);
+  const { horizon = 1, validationMonths } = period;
+  const least = LEAST_TRAINING_DAYS + horizon - 1;
   const span = `The prices run from ${market.dates[0]} to ${market.dates.at(-1)}`;
   if (end <= test) return `${span}, with no trading day in the test period, ${period.testFrom} to ${period.testTo}.`;
-  if (validation - train < LEAST_TRAINING_DAYS && train > warmUp + 1) {
-    return `A training window of ${period.trainMonths} months holds ${validation - train} trading days, where ${LEAST_TRAINING_DAYS} are needed. Lengthen it.`;
+  if (validation - train < least && train > warmUp + 1) {
+    return `A training window of ${period.trainMonths} months holds ${validation - train} trading days, where ${least} are needed. Lengthen it.`;
   }
-  if (validation - train < LEAST_TRAINING_DAYS) {
+  if (validation - train < least) {
     return (
       `Too few days for this split. ${span}, which leaves ${validation} trading days before validation, ` +
-      `where ${train + LEAST_TRAINING_DAYS} are needed (${train} of warm-up and ${LEAST_TRAINING_DAYS} to train on).`
+      `where ${train + least} are needed (${train} of warm-up and ${least} to train on).`
     );
   }
-  if (test <= validation) return `${span}, with no trading day in the ${period.validationMonths} months of validation.`;
+  if (test <= validation) return `${span}, with no trading day in the ${validationMonths} months of validation.`;
+  if (test - validation < horizon) {
+    return `The ${validationMonths} months of validation hold ${test - validation} trading days, too few for an outcome over ${horizon}.`;
+  }
 }
 
 /** A split that the dates allow: about the last fifth for the test, up to a year. */
-export function proposePeriod(market: Pick<Market, 'dates'>, warmUp: number): Period | undefined {
+export function proposePeriod(market: Pick<Market, 'dates'>, warmUp: number, horizon = 1): Period | undefined {
   const { dates } = market;
   const usable = dates.length - warmUp;
   if (usable < LEAST_TRAINING_DAYS) return undefined;
   const first = dates[dates.length - Math.min(252, Math.ceil(usable / 5))];
-  const validationMonths = Math.max(1, Math.min(3, Math.floor(usable / 150)));
+  const validationMonths = Math.max(1, Math.min(3, Math.floor(usable / 150))) + Math.floor(horizon / 20);
   return [`${first.slice(0, 8)}01`, first]
     .map((testFrom) => ({ testFrom, testTo: dates.at(-1)!, validationMonths }))
-    .find((period) => !splitProblem(market, period, warmUp));
+    .find((period) => !splitProblem(market, { ...period, horizon }, warmUp));
 }
 
 /** The same day of another month, or that month's last day. */

@@ -6,6 +6,7 @@ export const ALWAYS_UP = {
     about: 'Says that every stock will rise',
     role: 'reference',
     settings: {},
+    targets: ['up'],
     fit: async () => () => 1,
   } satisfies Model,
 };

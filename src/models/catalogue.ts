@@ -1,5 +1,6 @@
 // Every model, in the order in which lists show them.
 import { barFieldsOf } from '../formulas/formula.ts';
+import type { TargetName } from '../targets/target.ts';
 import { ALWAYS_UP } from './always-up.model.ts';
 import { CLASSICAL } from './classical/classical.model.ts';
 import { CRAFT } from './craft/craft.model.ts';
@@ -32,6 +33,10 @@ export function modelOf(name: ModelName): Model {
 
 export function readsSetting(name: ModelName, setting: string): boolean {
   return setting in WARM_UP_SETTINGS || setting in modelOf(name).settings;
+}
+
+export function answersTarget(name: ModelName, target: TargetName): boolean {
+  return modelOf(name).targets?.includes(target) ?? true;
 }
 
 type AllOf<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void

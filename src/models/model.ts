@@ -1,3 +1,4 @@
+import type { TargetName } from '../targets/target.ts';
 import type { Setting, WarmUpSettings } from './settings.ts';
 import type { Study } from './study.ts';
 
@@ -11,6 +12,10 @@ export interface Model {
   role: 'method' | 'ablation' | 'competitor' | 'baseline' | 'reference';
   /** Those that it reads, beside the warm-up's. Any others are put back to their defaults before it runs. */
   settings: Record<string, Setting>;
+  /** Those of its settings that it does not read, given the others. They too are put back to their defaults. */
+  ignores?(settings: WarmUpSettings): string[];
+  /** The targets that a rule has an answer for, at any horizon. A model that learns from labels answers all of them. */
+  targets?: TargetName[];
   /** Its results depend on the seed. */
   seeded?: boolean;
   /** It can share one run among several threads. */

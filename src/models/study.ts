@@ -5,7 +5,7 @@ import type { Embedder } from '../features/embeddings.ts';
 import { History } from '../market/history.ts';
 import type { Market } from '../market/market.ts';
 import type { Split } from '../market/split.ts';
-import { labelsOf, predictionDays, UP, type Target } from '../targets/target.ts';
+import { labelsOf, predictionDays, targetOf, type Target, type TargetChoice } from '../targets/target.ts';
 import { warmUpDays, type WarmUpSettings } from './settings.ts';
 
 /** Everything that a run fitted on its training days, but for a network's weights. */
@@ -17,7 +17,7 @@ const caches = new WeakMap<Market, { history: History; stages: Map<string, { key
 /** One model's view of a market under one split. `Own` is the values of the settings that the model declares. */
 export class Study<Own = unknown> {
   readonly history: History;
-  readonly target: Target = UP;
+  readonly target: Target;
   /** Sentences for the result, such as which data the model lacked. */
   readonly notes: string[] = [];
   /** Of each stage that had to be computed. */
@@ -32,23 +32,29 @@ export class Study<Own = unknown> {
 
   constructor(
     readonly market: Market,
-    readonly settings: Own & WarmUpSettings,
+    readonly settings: Own & WarmUpSettings & Partial<TargetChoice>,
     readonly split: Split,
     /** Give a saved run's, and nothing is fitted again. */
     readonly learned: Learned = {},
   ) {
     if (!caches.has(market)) caches.set(market, { history: new History(market), stages: new Map() });
     this.history = caches.get(market)!.history;
+    this.target = targetOf(settings);
   }
 
-  /** The label of each cell, [T, N]. */
+  /** The label of each cell, [T, N]. Only those of `samples` may be learned from. */
   get labels(): Int8Array {
-    return (this.knownLabels ??= labelsOf(this.target, this.history));
+    return (this.knownLabels ??= labelsOf(this.target, this.history, warmUpDays(this.settings)));
   }
 
-  /** The active cells, day by day, of the predictions whose outcomes lie in the days `from` up to `to`. */
+  /** The active cells, day by day, of the predictions whose whole outcomes lie in the days `from` up to `to`. */
   samples(from: number, to: number): Int32Array[] {
     return predictionDays(this.target, from, to).map((day) => this.history.active(day, warmUpDays(this.settings)));
+  }
+
+  /** The same, with the predictions whose outcomes begin in those days and end after them. */
+  predicted(from: number, to: number): Int32Array[] {
+    return this.samples(from, to + this.target.horizon - 1);
   }
 
   /** The cells that training samples are made in. */

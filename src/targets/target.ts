@@ -1,25 +1,91 @@
 // What is predicted. Labels, the gaps between the parts of a split, holding periods and bootstrap blocks follow from it.
 import { range } from '../common/arrays.ts';
 import type { History } from '../market/history.ts';
+import { excessReturns, returnsAhead, USUAL_DAYS, volatilityChanges, type Span } from './outcomes.ts';
 
 /** The label of a prediction whose outcome is not known, which is neither trained on nor scored. */
 export const UNLABELLED = -1;
 
-export interface Target {
-  /** The trading days from the close at which a prediction is made to the close that settles it. */
-  horizon: number;
-  /** 1, 0 or UNLABELLED, for the prediction made in a cell. Nothing else may read the days after a cell. */
-  label(history: History, cell: number): number;
+export const LONGEST_HORIZON = 60;
+
+interface Declaration {
+  /** In a menu. */
+  label: string;
+  /** The names of the labels 0 and 1. The trivial answer is always to give the commoner of them. */
+  answers: [no: string, yes: string];
+  /** Ends the words "the stock…", when the label is 1. */
+  verb: string;
+  /** The name of `outcomes`, which rank correlations and quantiles are of. */
+  outcome: string;
+  /** Whether a prediction says what to buy and sell. If so, each position is held for the horizon. */
+  traded: boolean;
+  /** Outcomes on different days depend on one another for this many days beyond the horizon. */
+  extraOverlap: number;
+  /** The label is 1 where this is above 0, so a tie counts as 0. Nothing else may read the days after a prediction. */
+  outcomes(history: History, span: Span): Float64Array;
 }
 
-/** The paper's target: the next close is higher. An unchanged price counts as down. */
-export const UP: Target = {
-  horizon: 1,
-  label(history, cell) {
-    const next = cell + history.stocks;
-    return history.priced(cell) && history.priced(next) ? Number(history.change(next) > 0) : UNLABELLED;
+export const TARGETS = {
+  up: {
+    label: 'Up',
+    answers: ['down', 'up'],
+    verb: 'rises',
+    outcome: 'return',
+    traded: true,
+    extraOverlap: 0,
+    outcomes: returnsAhead,
   },
-};
+  'beats-market': {
+    label: 'Beats the market',
+    answers: ['behind', 'ahead'],
+    verb: 'beats the median stock',
+    outcome: 'return above the median',
+    traded: true,
+    extraOverlap: 0,
+    outcomes: excessReturns,
+  },
+  volatile: {
+    label: 'Volatile',
+    answers: ['calm', 'volatile'],
+    verb: `moves more than in its last ${USUAL_DAYS} days`,
+    outcome: 'change in volatility',
+    traded: false,
+    extraOverlap: 0,
+    outcomes: volatilityChanges,
+  },
+} satisfies Record<string, Declaration>;
+
+export type TargetName = keyof typeof TARGETS;
+export const TARGET_NAMES = Object.keys(TARGETS) as TargetName[];
+
+/** Both a run's settings and a forecast are one of these. */
+export interface TargetChoice {
+  target: TargetName;
+  /** The trading days from the close at which a prediction is made to the close that settles it. */
+  horizon: number;
+}
+
+export type Target = ReturnType<typeof targetOf>;
+
+export function targetOf({ target = 'up', horizon = 1 }: Partial<TargetChoice>) {
+  const declared: Declaration = TARGETS[target];
+  const over = horizon === 1 ? 'over 1 day' : `over ${horizon} days`;
+  return {
+    ...declared,
+    name: target,
+    horizon,
+    /** Whether it is the paper's target: up, over 1 day. */
+    isDefault: target === 'up' && horizon === 1,
+    /** Such as "volatile over 5 days". */
+    title: `${declared.label.toLowerCase()} ${over}`,
+    /** Such as "P(volatile)". */
+    probability: `P(${declared.answers[1]})`,
+    /** Such as "rises over the next 5 trading days". */
+    event: `${declared.verb} ${horizon === 1 ? 'on the next trading day' : `over the next ${horizon} trading days`}`,
+  };
+}
+
+export const UP = targetOf({});
 
 /** A prediction is made at one close, and dated by the next trading day: the first day of its outcome. */
 export function predictionDay(outcomeDay: number): number {
@@ -27,13 +93,22 @@ export function predictionDay(outcomeDay: number): number {
 }
 
 /** The days on which the predictions are made whose whole outcome lies in the days `from` up to `to`. */
-export function predictionDays({ horizon }: Target, from: number, to: number): number[] {
-  return range(predictionDay(from), to - horizon);
+export function predictionDays({ horizon }: Pick<Target, 'horizon'>, from: number, to: number): number[] {
+  return range(predictionDay(from), Math.max(predictionDay(from), to - horizon));
 }
 
-/** The labels of the predictions made on the days `from` up to `to`, [D, N]. */
-export function labelsOf(target: Target, history: History, from = 0, to = history.days): Int8Array {
-  const labels = new Int8Array((to - from) * history.stocks);
-  for (let i = 0; i < labels.length; i++) labels[i] = target.label(history, from * history.stocks + i);
+/** Of the predictions made on the days `from` up to `to`, [D, N]. */
+export function outcomesOf(target: Target, history: History, warmUp = 0, from = 0, to = history.days): Float64Array {
+  return target.outcomes(history, { from, to, horizon: target.horizon, warmUp });
+}
+
+export function labelsFrom(outcomes: Float64Array): Int8Array {
+  const labels = new Int8Array(outcomes.length);
+  for (let i = 0; i < labels.length; i++) labels[i] = Number.isNaN(outcomes[i]) ? UNLABELLED : Number(outcomes[i] > 0);
   return labels;
+}
+
+/** For every cell, [T, N]. */
+export function labelsOf(target: Target, history: History, warmUp = 0): Int8Array {
+  return labelsFrom(outcomesOf(target, history, warmUp));
 }

@@ -2,20 +2,26 @@
 const total = (values) => values.reduce((a, b) => a + b, 0);
 
 /** Each day's gain before costs and the amount that pays them, over the account's value at the close before. */
-export function ledger(closes, probabilities, { rule, gate, longOnly, delay, bothSides }) {
+export function ledger(closes, probabilities, { rule, gate, longOnly, delay, bothSides }, horizon = 1) {
   const stocks = [...closes[0].keys()];
-  const [shares, last] = [stocks.map(() => 0), closes[0].map((close) => close ?? 0)];
-  const worth = (stock) => shares[stock] * last[stock];
+  const [lots, last] = [
+    Array.from({ length: horizon }, () => stocks.map(() => 0)),
+    closes[0].map((close) => close ?? 0),
+  ];
+  const worthOfAll = (stock) => total(lots.map((lot) => lot[stock])) * last[stock];
   let cash = 1;
 
   return probabilities.map((_, day) => {
-    const value = cash + total(stocks.map(worth));
+    const shares = lots[day % horizon];
+    const worth = (stock) => shares[stock] * last[stock];
+    const value = cash + total(stocks.map(worthOfAll));
     const signal = probabilities[delay ? day - 1 : day];
     const open = stocks.filter((stock) => closes[day][stock] !== null);
     const halted = stocks.filter((stock) => !open.includes(stock)).map(worth);
     const wanted = stocks.map(() => 0);
     for (const side of !signal ? [] : longOnly ? [1] : [1, -1]) {
-      const budget = Math.max(0, value - total(halted.filter((h) => rule === 'sign' || side * h > 0).map(Math.abs)));
+      const tiedUp = total(halted.filter((h) => rule === 'sign' || side * h > 0).map(Math.abs));
+      const budget = Math.max(0, value / horizon - tiedUp);
       const signals = open.map((stock) => signal[stock]);
       for (const stock of open) wanted[stock] += side * budget * shareOf(signal[stock], signals, side, rule, gate);
     }
@@ -26,14 +32,14 @@ export function ledger(closes, probabilities, { rule, gate, longOnly, delay, bot
       cash -= orders[place];
     });
     for (const stock of stocks) last[stock] = closes[day + 1][stock] ?? last[stock];
-    if (day === probabilities.length - 1) orders.push(...stocks.map((stock) => -worth(stock)));
+    if (day === probabilities.length - 1) orders.push(...stocks.map((stock) => -worthOfAll(stock)));
 
     const charged = {
       gate: total(wanted.map(Math.abs)) * (bothSides ? 2 : 1),
       sign: 0,
       rank: total(orders.filter((order) => bothSides || order < 0).map(Math.abs)),
     }[rule];
-    return { gain: (cash + total(stocks.map(worth))) / value - 1, charged: charged / value };
+    return { gain: (cash + total(stocks.map(worthOfAll))) / value - 1, charged: charged / value };
   });
 }
 

@@ -107,9 +107,14 @@ describe('the backtest', () => {
     expectWithin(returnsOf(flat), [-0.0012, -0.0012, -0.0012], 1e-15);
   });
 
-  test('positions are held for the horizon', () => {
-    const forecast = forecastOf([[100], [110], [121], [60.5]], [[0.9], [0.1], [0.1]]);
-    expectWithin(returnsOf({ ...forecast, horizon: 2 }, { costBps: 0 }), [0.1, 0.1, 0.5], 1e-12);
+  test('a horizon of 2 days is traded in two tranches, and each pays its own cost', () => {
+    const forecast = { ...forecastOf([[100], [110], [121], [60.5]], [[0.9], [0.1], [0.5]]), horizon: 2 };
+    // Half is bought. Then half is sold short, while the first half has grown to 0.55 of 1.05. Then only the short is left.
+    const second = (0.55 / 1.05 - 0.5) * 0.1;
+    const gains = [0.05, second, (0.55 / (1 + second)) * 0.5];
+    expectWithin(returnsOf(forecast, { costBps: 0 }), gains, 1e-12);
+    expectWithin(returnsOf(forecast, { costBps: 10 }), [gains[0] - 0.0005, gains[1] - 0.0005, gains[2]], 1e-12);
+    expect(measure(forecast, PAPER_TRADING).daysTraded).toBe(3);
   });
 
   test('names the suspected splits that it booked, also after a halt', () => {
@@ -163,15 +168,17 @@ describe('the backtest', () => {
     fc.assert(property, { seed: 1 });
   });
 
-  test('agrees with a ledger of shares and cash, through any halts', () => {
-    const property = fc.property(prices, calls, rules, (closes, probabilities, given) => {
+  test('agrees with a ledger of shares and cash, through any halts and at any horizon', () => {
+    const horizons = fc.constantFrom(1, 1, 2, 3, 5, 20);
+    const property = fc.property(prices, calls, rules, horizons, (closes, probabilities, given, horizon) => {
       const trading = { ...PAPER_TRADING, ...given };
-      const days = backtest(forecastOf(closes, probabilities), trading);
-      const ours = ledger(closes, probabilities, trading);
+      const days = backtest({ ...forecastOf(closes, probabilities), horizon }, trading);
+      const ours = ledger(closes, probabilities, trading, horizon);
       const market = ledger(
         closes,
         probabilities.map((row) => row.map(() => 1)),
         PAPER_TRADING,
+        horizon,
       );
       expectWithin(
         days.map((day) => day.beforeCosts),
@@ -189,6 +196,6 @@ describe('the backtest', () => {
         1e-10,
       );
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 });

@@ -8,6 +8,7 @@ function forecastWith({ right = 0, wrong = 0 }) {
   return {
     dates: Array.from({ length: 100 }, (_, day) => new Date(Date.UTC(2024, 0, 1 + day)).toISOString().slice(0, 10)),
     symbols: Array.from({ length: 100 }, (_, stock) => `S${stock}`),
+    target: 'up',
     horizon: 1,
     labels: Int8Array.from(cells((cell) => 1 - (cell % 2))),
     returns: cells((cell) => (cell % 2 ? -0.01 : 0.01)),

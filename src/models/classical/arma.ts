@@ -1,5 +1,5 @@
 // ARMA(1,1), y_t − μ = φ(y_{t−1} − μ) + ε_t + θ·ε_{t−1}, by exact Gaussian likelihood.
-import { mean, sampleDeviation } from '../../common/arrays.ts';
+import { mean, range, sampleDeviation } from '../../common/arrays.ts';
 import { concentrated, LogSum } from './likelihood.ts';
 import { lowest, nelderMead } from './minimise.ts';
 
@@ -36,6 +36,12 @@ export function forecastArma(y: Float64Array, arma: Arma): Float64Array {
   const forecasts = new Float64Array(y.length);
   filterArma(y, arma, forecasts);
   return forecasts;
+}
+
+/** From forecasts of the next value to those of the mean of the next `steps`. Each later one is φ times as far from μ. */
+export function overHorizon(forecasts: Float64Array, [mu, phi]: number[], steps: number): Float64Array {
+  const kept = mean(range(0, steps).map((step) => phi ** step));
+  return forecasts.map((forecast) => kept * forecast + (1 - kept) * mu);
 }
 
 /** Without `drift`, μ is held at 0. Undefined if the likelihood is nowhere finite. */

@@ -1,8 +1,11 @@
-// Each of these gives a score. Above 0 is "up", with P(up) = 1, and anything else is "down", with P(up) = 0.
+// Each of these scores a stock's coming return, and gives a probability of 1 or 0: 1 that it rises if the score is above
+// 0, and 1 that it beats the market if the score is above the day's median. None says how large a move will be.
 import { mean } from '../../common/arrays.ts';
+import { medianOfActive } from '../../targets/outcomes.ts';
 import type { Model } from '../model.ts';
+import { warmUpDays } from '../settings.ts';
 import type { Study } from '../study.ts';
-import { fitArma, forecastArma } from './arma.ts';
+import { fitArma, forecastArma, overHorizon, type Arma } from './arma.ts';
 import { fitGarch, forecastGarch } from './garch.ts';
 import { changesOf, fitStocks, mapStocks, pricesOf } from './per-stock.ts';
 
@@ -20,8 +23,8 @@ const reversal: Scorer =
   (cell) =>
     -history.change(cell) || 0;
 
-/** The one-step forecast of the log return, in per cent. */
-function forecaster<Fit extends number[]>(
+/** The forecast of the mean daily log return over the horizon, in per cent. */
+function forecaster<Fit extends [...Arma, ...number[]]>(
   name: string,
   fit: (y: Float64Array) => Fit | undefined,
   forecast: (y: Float64Array, fit: Fit) => Float64Array,
@@ -39,7 +42,8 @@ function forecaster<Fit extends number[]>(
     }
     const scores = mapStocks(history, (prices, stock) => {
       const fitted = fits[stock];
-      return fitted ? Float64Array.from([0, ...forecast(logReturns(prices), fitted)]) : prices.fill(means[stock]);
+      if (!fitted) return prices.fill(means[stock]);
+      return Float64Array.from([0, ...overHorizon(forecast(logReturns(prices), fitted), fitted, study.target.horizon)]);
     });
     return (cell) => scores[cell];
   };
@@ -51,10 +55,14 @@ function signOf(label: string, about: string, scorer: Scorer) {
     about,
     role: 'competitor',
     settings: {},
+    targets: ['up', 'beats-market'],
     departures: () => ["The classical models' orders and look-backs are our choices: the paper gives none."],
     async fit(study) {
       const score = await scorer(study);
-      return (cell) => Number(score(cell) > 0);
+      const { history, settings, target } = study;
+      const medians: number[] = [];
+      const median = (day: number) => (medians[day] ??= medianOfActive(history, day, warmUpDays(settings), score));
+      return (cell) => Number(score(cell) > (target.name === 'up' ? 0 : median(Math.floor(cell / history.stocks))));
     },
   } satisfies Model;
 }
