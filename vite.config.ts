@@ -19,12 +19,24 @@ function datasetList(): Plugin {
   };
 }
 
+/** The page only lists the models, and workers fit them. This keeps a second TensorFlow.js out of the page's build. */
+function withoutModelCode(): Plugin {
+  return {
+    name: 'without-model-code',
+    apply: 'build',
+    enforce: 'pre',
+    resolveId: (id, importer, { kind }) =>
+      kind === 'dynamic-import' && importer?.endsWith('.model.ts') ? { id, external: true } : null,
+  };
+}
+
 export default defineConfig({
   base: './',
   plugins: [
     svelte({ configFile: false }),
     assemblyScript(),
     datasetList(),
+    withoutModelCode(),
     VitePWA({
       strategies: 'injectManifest',
       srcDir: 'workers',

@@ -15,7 +15,10 @@ import { AT_POWER, describeEdge } from './power.ts';
 export const verdictOf = (...seeds: Forecast[]) => judgeForecast(...seeds).verdict;
 
 /** The verdict, and the smallest lead in accuracy that its test would detect. */
-export function judgeForecast(...seeds: Forecast[]) {
+export const judgeForecast = (...seeds: Forecast[]) => judgeAfter(1, seeds);
+
+/** The same, for one of several formulas that were tried, by Bonferroni's correction. */
+export function judgeAfter(tries: number, seeds: Forecast[]) {
   if (seeds[0].ranksOnly) {
     const verdict = `${SCORES_NOTE} Their AUC is ${fixed(scoreProbabilities(seeds[0]).auc, 3)}, where chance gives 0.5.`;
     return { verdict, detectableEdge: { acc: null, power: POWER, level: LEVEL } };
@@ -23,8 +26,10 @@ export function judgeForecast(...seeds: Forecast[]) {
   const days = meanOverSeeds(onSameDays(seeds.map((forecast) => daysOf(forecast, PAPER_TRADING)))).filter(sizeOf);
   const [trivial, { horizon }] = [trivialAnswer(days), seeds[0]];
   const gain = accuracy(pooled(days)) - accuracy(pooled(trivial.days));
-  const test = differenceTest(lossDifferences(days, trivial.days), { horizon });
-  const edge = detectableAccuracy(days, trivial.days, { horizon });
+  const resamples = 2000 * Math.ceil(tries / 10) - 1; // enough for the least p to pass after the correction
+  const found = differenceTest(lossDifferences(days, trivial.days), { horizon, resamples });
+  const test = found && { p: Math.min(1, tries * found.p) };
+  const edge = detectableAccuracy(days, trivial.days, { horizon, tests: tries });
 
   const gap = Math.abs(gain) < 0.001 ? 'under 0.1' : fixed(100 * Math.abs(gain), 1);
   let verdict = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than ${trivial.name}`;
@@ -34,7 +39,8 @@ export function judgeForecast(...seeds: Forecast[]) {
   else {
     const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
     const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';
-    verdict += `: ${meaning} (${p}, by a day-block bootstrap).`;
+    const allowing = tries > 1 ? `, allowing for the ${whole(tries)} formulas tried on these prices` : '';
+    verdict += `: ${meaning} (${p}, by a day-block bootstrap${allowing}).`;
   }
   if (edge && !(test && test.p <= LEVEL && gain > 0)) {
     const sample = `${whole(days.length)} days of ${count(Math.round(sizeOf(pooled(days)) / days.length), 'stock')}`;

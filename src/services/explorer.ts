@@ -10,6 +10,8 @@ import { parseSettings, type Settings } from '../experiment/settings.ts';
 import { MarketCache, withBars, type MarketSource } from '../experiment/market-source.ts';
 import { changeHistories } from '../analysis/neighbours/change-points.ts';
 import { effectiveOn, nearestStocks, structureOn } from '../analysis/neighbours/geometry.ts';
+import { previewSignal, previewStock } from '../analysis/formula-preview.ts';
+import { barFieldsOf } from '../formulas/formula.ts';
 import { openInside } from '../analysis/inside.ts';
 import { MapSeries } from '../analysis/neighbours/map.ts';
 import { methodOf } from '../analysis/neighbours/method.ts';
@@ -99,6 +101,14 @@ export class Explorer {
     return scoreMethods(history, methods);
   }
 
+  async formulaOnStock(source: MarketSource, asked: Asked, text: string, stock: number) {
+    return previewStock(await this.studyFor(text, source, asked), text, stock);
+  }
+
+  async formulaSignal(source: MarketSource, asked: Asked, text: string) {
+    return previewSignal(await this.studyFor(text, source, asked), text);
+  }
+
   async nextDay(source: MarketSource, run: Run) {
     return predictNextDay(await this.market(readsBars(run.settings) ? withBars(source) : source), run, 'wasm');
   }
@@ -117,6 +127,10 @@ export class Explorer {
     if (this.inspected?.id !== id)
       this.inspected = { id, look: openInside(marketForMethod(market, method), settings, fit) };
     return (await this.inspected.look)(symbol, date);
+  }
+
+  private async studyFor(formula: string, source: MarketSource, asked: Asked) {
+    return openStudy(await this.market(barFieldsOf(formula).length ? withBars(source) : source), parseSettings(asked));
   }
 
   private async market(source: MarketSource) {

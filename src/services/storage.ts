@@ -6,6 +6,7 @@ import { upgradeCheckpoint, upgradeForecast, upgradeRun } from '../experiment/mi
 import type { PricesId, Run } from '../experiment/record.ts';
 import type { RunCheckpoint } from '../experiment/run.ts';
 import type { Settings } from '../experiment/settings.ts';
+import type { Cell } from '../formulas/cells.ts';
 import type { Upload } from '../analysis/compare/table.ts';
 import type { DataChoice } from './data-choice.ts';
 import type { Dataset } from './dataset.ts';
@@ -86,6 +87,19 @@ export interface SavedUpload extends Upload {
   created: number;
 }
 
+export interface SavedCell extends Cell {
+  id: string;
+  created: number;
+}
+
+/** A formula, in its standard spelling, whose results were shown on the prices that have this hash. */
+export interface TriedFormula {
+  hash: string;
+  text: string;
+}
+
+export const savedCells = new Store<SavedCell>('cells');
+export const triedFormulas = new Store<TriedFormula>('formulas tried');
 export const datasets = new Store<Dataset>('datasets');
 export const savedRuns = new Store<SavedRun>('runs', (saved) => ({ ...saved, run: upgradeRun(saved.run) }));
 export const savedFits = new Store<Run['fits']>('fits');

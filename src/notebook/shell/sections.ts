@@ -4,6 +4,7 @@ import Backtest from '../sections/backtest/Backtest.svelte';
 import Compare from '../sections/compare/Compare.svelte';
 import Data from '../sections/data/Data.svelte';
 import Device from '../sections/device/Device.svelte';
+import Formulas from '../sections/formulas/Formulas.svelte';
 import Inside from '../sections/inside/Inside.svelte';
 import Luck from '../sections/luck/Luck.svelte';
 import Neighbours from '../sections/neighbours/Neighbours.svelte';
@@ -31,6 +32,7 @@ export const SECTIONS: SectionEntry[] = [
   { id: 'backtest', title: 'Backtest', content: Backtest },
   { id: 'next', title: 'Next day', content: Next, perMarket: true },
   { id: 'luck', title: 'Is 53% good?', content: Luck },
+  { id: 'formulas', title: 'Formulas', content: Formulas, perMarket: true },
   { id: 'compare', title: 'Compare', content: Compare },
   { id: 'reproduce', title: 'Reproduce', content: Reproduce },
   { id: 'audit', title: 'Look-ahead audit', content: Audit, perMarket: true },

@@ -4,7 +4,7 @@
   import { Query } from '../../stores/query.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
   import { paperScores } from '../../stores/scores.ts';
-  import { verdictOf } from '../../../reporting/verdict.ts';
+  import { verdictOfRun } from '../../stores/formulas.svelte.ts';
   import NeedsRun from '../../widgets/NeedsRun.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
@@ -57,8 +57,8 @@
     {const { date, stocks, notes } = $derived(query.value)}
     {const { dates } = $derived(saved.run.test)}
     <Notice>
-      From {dates[0]} to {dates.at(-1)} this run scored ACC {fixed(paperScores(saved.run).acc, 4)}. {verdictOf(
-        saved.run.test,
+      From {dates[0]} to {dates.at(-1)} this run scored ACC {fixed(paperScores(saved.run).acc, 4)}. {verdictOfRun(
+        saved.run,
       )}
     </Notice>
     <Table

@@ -15,7 +15,7 @@
   import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
   import { lossChart } from './loss-chart.ts';
   import { reportOf } from './report.ts';
-  import { verdictOf } from '../../../reporting/verdict.ts';
+  import { verdictOfRun } from '../../stores/formulas.svelte.ts';
 
   const { saved }: { saved: SavedRun } = $props();
   const { run } = $derived(saved);
@@ -55,7 +55,7 @@
 </script>
 
 <Stats {stats} />
-<Notice>{verdictOf(test)}</Notice>
+<Notice>{verdictOfRun(run)}</Notice>
 {#each run.notes as note (note)}<p class="soft">{note}</p>{/each}
 
 <div class="columns">

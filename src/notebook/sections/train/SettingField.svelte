@@ -28,12 +28,13 @@
         <input type="checkbox" bind:checked={() => !!value, set} />
       {:else if wrapped.type === 'array'}
         <textarea
+          cols="48"
+          spellcheck="false"
           placeholder="one on each line"
           value={(value as string[] | undefined)?.join('\n')}
-          onchange={({ currentTarget }) => set(currentTarget.value.split('\n').filter((line) => line.trim()))}
-        ></textarea>
+          onchange={({ currentTarget }) => set(currentTarget.value.match(/\S.*/g) ?? undefined)}></textarea>
       {:else}
-        <input type="text" bind:value={() => value ?? '', (text) => set(text || undefined)} />
+        <input type="text" size="48" spellcheck="false" bind:value={() => value ?? '', set} />
       {/if}
     </label>
   {/if}

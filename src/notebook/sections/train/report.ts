@@ -13,7 +13,7 @@ import type { SavedRun } from '../../../services/storage.ts';
 import { tableToHtml } from '../../../reporting/table.ts';
 import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
 import { lossChart } from './loss-chart.ts';
-import { verdictOf } from '../../../reporting/verdict.ts';
+import { verdictOfRun } from '../../stores/formulas.svelte.ts';
 
 const STYLE = `body{max-width:62rem;margin:2rem auto;padding:0 1rem;font:16px/1.5 system-ui,sans-serif;color:#1b1e23;background:#fff}
 img{width:30rem;max-width:100%;margin:.4rem}table{border-collapse:collapse}td,th{padding:.25rem .9rem .25rem 0;border-bottom:1px solid #ddd;text-align:left;overflow-wrap:anywhere}`;
@@ -39,7 +39,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
     `${tag('title', name)}<style>${STYLE}</style>${tag('h1', name)}`,
     tag(
       'p',
-      `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOf(test)}`,
+      `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOfRun(run)}`,
     ),
     tableToHtml(scoresTable('This run', metrics, byRank)),
     ...paragraphs(runs.methodNote(run), ...run.notes),
