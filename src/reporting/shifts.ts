@@ -8,7 +8,9 @@ import type { Market } from '../market/market.ts';
 import type { TableData } from './table.ts';
 
 export const showSize = (value: number | null) => fixed(value, 3);
-const showP = (p: number | null) => (p !== null && p < 0.001 ? 'under 0.001' : fixed(p, 3));
+const showP = (p: number | null) => (p !== null && p < 0.001 ? '<0.001' : fixed(p, 3));
+const stateP = (name: string, p: number) =>
+  p < 0.001 ? `${name}\u00a0<\u00a00.001` : `${name}\u00a0=\u00a0${fixed(p, 3)}`;
 
 export function shiftsTable({ stocks }: Shifts, { symbols, sectors }: Pick<Market, 'symbols' | 'sectors'>): TableData {
   return {
@@ -45,7 +47,7 @@ export function describeShift(symbol: string, { stocks }: Shifts, changes: Chang
   }
   const { size, noise, limit, p, q } = stocks[place];
   const figures =
-    `Its correlations changed by ${showSize(size)}, where noise makes ${showSize(noise)} (p ${showP(p)}, q ${showP(q)}). ` +
+    `Its correlations changed by ${showSize(size)}, where noise makes ${showSize(noise)} (${stateP('p', p)}, ${stateP('q', q)}). ` +
     `By size that is number ${place + 1} of ${stocks.length}.`;
   if (p >= LEVEL) {
     const seen = limit === null ? '' : ` A change above ${showSize(limit)} would have counted.`;

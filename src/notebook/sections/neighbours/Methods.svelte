@@ -46,4 +46,10 @@
   div {
     max-width: 48rem;
   }
+  div :global(th.number) {
+    white-space: normal;
+  }
+  div :global(td) {
+    white-space: nowrap;
+  }
 </style>

@@ -1,5 +1,6 @@
 <!-- The figures that follow the date slider. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { Shown } from '../../stores/data.svelte.ts';
   import { Query } from '../../stores/query.svelte.ts';
   import { pickDay } from '../../stores/stocks.ts';
@@ -11,9 +12,17 @@
   import { TIMELINE_HEIGHT, timelineChart } from './charts.ts';
   import { link } from './link.ts';
   import { mapChart, mapHeight } from './map-chart.ts';
+  import MethodSwitch from './MethodSwitch.svelte';
   import Structure from './Structure.svelte';
 
-  const { shown, picked, start }: { shown: Shown; picked: number[]; start: number } = $props();
+  interface Props {
+    shown: Shown;
+    picked: number[];
+    start: number;
+    /** What comes between the timelines and the day's correlations. */
+    children: Snippet;
+  }
+  const { shown, picked, start, children }: Props = $props();
   const { market, source } = $derived(shown);
   const { dates } = $derived(market);
 
@@ -83,6 +92,7 @@
         text={dates[day]}
         bind:value={() => day, (value) => (link.mapDate = dates[value])}
       />
+      <MethodSwitch />
       <label class="field">
         <span>Find a stock</span>
         <input
@@ -125,6 +135,7 @@
     {/each}
   </div>
 
+  {@render children()}
   <Structure {shown} {picked} day={approach.seen ? settledDay : undefined} />
 </div>
 

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { METHOD_LABELS, METHOD_NAMES } from '../../../analysis/neighbours/names.ts';
   import { STEADY_DAYS } from '../../../features/steady.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { pickDay, pickStock } from '../../stores/stocks.ts';
@@ -9,6 +8,7 @@
   import NumberField from '../../widgets/NumberField.svelte';
   import StockSelect from '../../widgets/StockSelect.svelte';
   import Methods from './Methods.svelte';
+  import MethodSwitch from './MethodSwitch.svelte';
   import Moving from './Moving.svelte';
   import Nearest from './Nearest.svelte';
   import Shifts from './Shifts.svelte';
@@ -60,14 +60,7 @@
 {/if}
 
 <div class="controls">
-  <fieldset class="field">
-    <legend>Method</legend>
-    <div class="row">
-      {#each METHOD_NAMES as name (name)}
-        <button aria-pressed={link.method === name} onclick={() => (link.method = name)}>{METHOD_LABELS[name]}</button>
-      {/each}
-    </div>
-  </fieldset>
+  <MethodSwitch />
   <StockSelect label="First stock" market={shown.market} bind:value={link.stockA} />
   <StockSelect label="Second stock" market={shown.market} which={1} bind:value={link.stockB} />
   <DateField label="First date" bind:value={() => dateA, (date) => (link.dateA = date)} />
@@ -80,5 +73,4 @@
 
 <Nearest {shown} {picked} {days} />
 <Methods {shown} />
-<Shifts {shown} {picked} {days} />
-<Moving {shown} {picked} start={days[0]} />
+<Moving {shown} {picked} start={days[0]}><Shifts {shown} {picked} {days} /></Moving>

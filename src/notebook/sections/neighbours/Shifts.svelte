@@ -70,8 +70,8 @@
       {:else if history}
         <b>{history.points.length ? 'No date stands out.' : 'It has too few prices to tell.'}</b>
       {/if}
-      The window before each date against the window after it, so this is hindsight. With no change, the line would stay in
-      the band throughout, 19 times in 20.
+      The window before each date against the window after it, so this is hindsight. With no change, the whole line would
+      stay in the band at least 19 times in 20.
     </Figure>
   {/each}
 </div>
@@ -108,6 +108,14 @@
   .ranking {
     max-width: 48rem;
     min-height: 26rem;
+  }
+  @media (width < 40rem) {
+    .ranking :global(:is(th, td):nth-child(6)) {
+      display: none;
+    }
+    .ranking :global(:is(th, td)) {
+      padding-inline: 0 0.3rem;
+    }
   }
   button {
     min-height: 1.5rem;
