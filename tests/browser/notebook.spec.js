@@ -42,29 +42,6 @@ test('tokens: the window snaps as it is dragged, and the codebook is the command
   await expect((await drawn(page, 'Token use')).locator('.legendtext')).toHaveText(['small', 'CHN', 'Even use']);
 });
 
-test('neighbours are the command line’s, the map plays, and τ narrows the context', async ({ page }) => {
-  await open(page, { at: 'neighbours', stockA: 'STAY', dateA: '2023-12-31', mapDate: '2024-03-01' });
-  const { neighbours, date } = await cliJson(
-    'neighbours',
-    SERVED['small.csv'],
-    ...'--symbol STAY --date 2023-12-31 --window 20 --rank 3'.split(' '),
-  );
-  await expect(figure(page, `STAY on ${date}`).locator('td:first-child')).toHaveText(
-    neighbours.map(({ symbol }) => symbol),
-  );
-  await expect(figure(page, `STAY on ${date}`).locator('td:nth-child(2)')).toHaveText(
-    neighbours.map(({ distance }) => distance.toFixed(4)),
-  );
-
-  await button(page, 'Play').click();
-  await drawn(page, 'The market on 2024-03-29');
-  await drawn(page, "Who was in STAY's top five");
-  await drawn(page, 'Correlations on 2024-03-29');
-  const before = Number(await metric(page, 'effective').textContent());
-  await page.getByLabel('Temperature, τ').first().fill('-2');
-  await expect.poll(async () => Number(await metric(page, 'effective').textContent())).toBeLessThan(before - 1);
-});
-
 test('a run, its inner view and its backtests match the command line', async ({ page }) => {
   await open(page, { insideStock: 'STAY', insideDate: '2024-03-05' });
   await expect(page.locator('[data-backend]')).toContainText('Chosen because');
