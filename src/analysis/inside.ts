@@ -3,11 +3,12 @@ import { range, sum } from '../common/arrays.ts';
 import { InputError } from '../common/errors.ts';
 import { take } from '../compute/kernels.ts';
 import * as tf from '../compute/tf.ts';
-import { segmentsAt } from '../features/segments.ts';
+import { movesOf, segmentsAt, volatilityOf } from '../features/segments.ts';
 import type { Market } from '../market/market.ts';
 import { VARIANTS } from '../models/craft/learners.ts';
 import { craftNetwork } from '../models/craft/network.ts';
 import { craftInputs, rowsOf } from '../models/craft/stages.ts';
+import type { Learned } from '../models/study.ts';
 import { predictionDay } from '../targets/target.ts';
 import { Objective, PREDICTING } from '../training/objective.ts';
 import { gather } from '../training/pieces.ts';
@@ -34,7 +35,7 @@ export interface Inside {
 
 /** Does the slow part once, and returns a function from a stock and a target date to its prediction. */
 export async function openInside(market: Market, settings: Settings, fit: Fit) {
-  const { w, d, heads, length } = settings;
+  const { w, d, heads, length, segments } = settings;
   const variant = VARIANTS[settings.model as keyof typeof VARIANTS];
   const study = openStudy(market, { ...settings, testFrom: fit.testFrom }, fit.learned);
   const { history, learned } = study;
@@ -42,9 +43,10 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
   const objective = new Objective(craftNetwork(settings, variant));
 
   const F = w - 1;
-  const tokenShape = (id: number) => [...learned.centroids.subarray(id * F, (id + 1) * F)];
+  /** One row of F values as moves, at the volatility of a cell if they are scaled. */
+  const shapeAt = (cell: number, values: Learned[string], row: number) =>
+    movesOf(values.subarray(row * F, (row + 1) * F), segments, segments === 'scaled' ? volatilityOf(history)[cell] : 1);
   const unscaled = (await rowsOf(study, variant)).values;
-  const contextAt = (cell: number) => [...unscaled.subarray((2 * cell + 1) * F, (2 * cell + 2) * F)];
 
   return async (symbol: string, date: string): Promise<Inside> => {
     const day = market.dates.indexOf(date);
@@ -76,11 +78,12 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
       date,
       steps: range(1 - length, 1).map((back) => {
         const cell = last + back * history.stocks;
+        const id = variant.tokenInputs ? inputs.tokens![cell] : undefined;
         return {
           date: market.dates[predictionDay(day) + back],
-          segment: [...segmentsAt(history, Int32Array.of(cell), w).values],
-          token: inputs.tokens && { id: inputs.tokens[cell], shape: tokenShape(inputs.tokens[cell]) },
-          context: variant.context ? contextAt(cell) : undefined,
+          segment: shapeAt(cell, segmentsAt(history, Int32Array.of(cell), w, segments).values, 0),
+          token: id === undefined ? undefined : { id, shape: shapeAt(cell, learned.centroids, id) },
+          context: variant.context ? shapeAt(cell, unscaled, 2 * cell + 1) : undefined,
         };
       }),
       timeAttention: range(0, settings.layers).map((layer) =>
@@ -96,7 +99,7 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
         .sort((a, b) => b.weight - a.weight),
       nextToken: forecast && {
         ranked: forecast
-          .map((probability, id) => ({ id, probability, shape: tokenShape(id) }))
+          .map((probability, id) => ({ id, probability, shape: shapeAt(last, learned.centroids, id) }))
           .sort((a, b) => b.probability - a.probability),
         actual: history.priced(next) ? inputs.tokens![next] : undefined,
       },

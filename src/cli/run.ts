@@ -10,6 +10,8 @@ import { identifyPrices, keyOf } from '../experiment/key.ts';
 import type { Run } from '../experiment/record.ts';
 import type { Settings } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
+import { explain } from '../reporting/explanation.ts';
+import { tableToText } from '../reporting/table.ts';
 import { provenance } from '../reporting/wording.ts';
 import { modelOf, readsSetting, readsBars } from '../models/catalogue.ts';
 import { saveBundle } from './bundles.ts';
@@ -24,6 +26,8 @@ import { settingsFrom, withSettingsOptions, type SettingsFlags } from './setting
 import { flushOutput } from './terminal.ts';
 import { threadsFrom, threadsOption } from './thread-count.ts';
 import { withThreads } from './threads.ts';
+
+const FEATURES_SHOWN = 10;
 
 interface Flags extends ReadFlags, TradingFlags, SettingsFlags {
   backend: BackendChoice;
@@ -118,7 +122,7 @@ function printRun(
   { load, total }: { load: number; total: number },
   flags: Flags,
 ): void {
-  const { settings, test, training, data, backend, notes, meanSquaredDistance } = result;
+  const { settings, test, training, data, backend, notes, meanSquaredDistance, explanation } = result;
   const { label } = modelOf(settings.model);
   const metrics = measure(test, trading);
   const { codebook = 0, tokens = 0, embeddings = 0, context = 0, train = 0 } = result.seconds;
@@ -133,6 +137,7 @@ function printRun(
     } = training ?? {};
     const details = {
       ...diagnosticsJson(test, trading, metrics, market),
+      ...(explanation && { [explanation.kind]: explanation.features }),
       keptEpoch,
       validationLosses,
       validation: result.validation,
@@ -149,6 +154,11 @@ function printRun(
   const recipe = `, ${settings.recipe} recipe${readsSetting(settings.model, 'size') ? `, ${settings.size} size` : ''}, seed ${settings.seed}`;
   printTable([[`${label}${training ? recipe : ''} on ${data.name} (${data.stocks} stocks, ${provenance(data)})`]]);
   printMetrics(label, test, trading, metrics);
+  if (explanation) {
+    const { about, table } = explain(explanation, settings);
+    printTable([[], ...tableToText({ ...table, rows: table.rows.slice(0, FEATURES_SHOWN) })]);
+    console.log(table.rows.length > FEATURES_SHOWN ? `${about} --json gives all ${table.rows.length}.` : about);
+  }
   if (training) {
     const { validationLoss, keptEpoch, validationLosses, stockDaysPerSecond } = training;
     console.log(`Validation loss ${fixed(validationLoss, 4)}, at epoch ${keptEpoch} of ${validationLosses.length}.`);

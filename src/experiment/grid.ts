@@ -5,7 +5,7 @@ import { InputError, isInputError, messageOf } from '../common/errors.ts';
 import { countJsonValues, MOST_JSON_VALUES } from '../common/json.ts';
 import { DEFAULT_SIMULATION } from '../market/simulate.ts';
 import { periodOf, REGIMES, type Regime } from '../market/split.ts';
-import { formulasOf, MODEL_NAMES } from '../models/catalogue.ts';
+import { formulasOf, MODEL_NAMES, modelOf } from '../models/catalogue.ts';
 import { targetOf } from '../targets/target.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
 import { PurposeSchema, type Purpose } from './bundle.ts';
@@ -127,7 +127,9 @@ export interface GridRun {
 export function versionFor(runs: GridRun[]): number {
   const isNew = ({ market, settings }: GridRun) =>
     market.options?.answers || market.options?.sheet || formulasOf(settings).length || !targetOf(settings).isDefault;
-  return runs.some(isNew) ? VERSION : 1;
+  const hasNewModel = ({ settings: { model, segments } }: GridRun) =>
+    modelOf(model).role === 'baseline' || model === 'craft-raw' || segments !== 'ratio';
+  return runs.some(isNew) || runs.some(hasNewModel) ? VERSION : 1;
 }
 
 /**

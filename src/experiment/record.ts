@@ -86,6 +86,13 @@ export const RunSchema = v.object({
   meanSquaredDistance: v.nullable(v.number()),
   /** Of the first fit's codebook, on its training days. */
   tokenSummary: v.optional(v.object({ used: count, effective: v.number(), kept: v.array(v.number()) })),
+  /** Of the first fit, for a regression or for trees. */
+  explanation: v.optional(
+    v.object({
+      kind: v.picklist(['coefficients', 'importances']),
+      features: v.array(v.object({ name: v.string(), value: v.number() })),
+    }),
+  ),
   notes: v.array(v.string()),
   /** Of each stage that was not cached, and `total`. */
   seconds: v.record(v.string(), v.number()),

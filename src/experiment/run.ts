@@ -31,7 +31,10 @@ const MOST_STOCKS = 6000;
 export type Progress = { fit: number; fits: number } & ({ stage: string } | ({ stage: 'train' } & TrainingProgress));
 
 /** What one fit adds to its run. */
-interface Part extends Pick<Run, 'training' | 'meanSquaredDistance' | 'tokenSummary' | 'notes' | 'seconds'> {
+interface Part extends Pick<
+  Run,
+  'training' | 'meanSquaredDistance' | 'tokenSummary' | 'explanation' | 'notes' | 'seconds'
+> {
   fit: Fit;
   validation: Forecast;
   test: Forecast;
@@ -110,6 +113,7 @@ export async function runExperiment(given: Market, input: Partial<Settings>, opt
     fits: parts.map((part) => part.fit),
     meanSquaredDistance: parts[0].meanSquaredDistance,
     tokenSummary: parts[0].tokenSummary,
+    explanation: parts[0].explanation,
     notes: [...new Set([...(market.cleaned?.notes ?? []), ...parts.flatMap((part) => part.notes)])],
     seconds: { ...Object.fromEntries(seconds), total: elapsed() },
   };
@@ -154,7 +158,7 @@ function checkSamples(study: Study, isLaterStep: boolean): void {
 
 async function runPart(study: Study<Settings>, options: FitOptions): Promise<Part> {
   const fitted = await fitModel(study, options);
-  const { split, learned, meanSquaredDistance, notes, seconds } = study;
+  const { split, learned, meanSquaredDistance, explanation, notes, seconds } = study;
   return {
     fit: { testFrom: study.settings.testFrom, learned, weights: fitted.weights },
     validation: await forecastDays(
@@ -166,7 +170,7 @@ async function runPart(study: Study<Settings>, options: FitOptions): Promise<Par
     ),
     tokenSummary: meanSquaredDistance === null ? undefined : await tokenSummaryOf(study),
     test: await forecastDays(study, fitted.predict, split.test, split.end, study.predicted(split.test, split.end)),
-    ...{ training: fitted.training, meanSquaredDistance, notes, seconds },
+    ...{ training: fitted.training, meanSquaredDistance, explanation, notes, seconds },
   };
 }
 

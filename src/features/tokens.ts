@@ -1,12 +1,12 @@
 import type { History } from '../market/history.ts';
 import type { Split } from '../market/split.ts';
 import { NearestSearch } from './nearest.ts';
-import { segmentsAt, squaredDistance } from './segments.ts';
+import { segmentsAt, squaredDistance, type SegmentKind } from './segments.ts';
 
 const BLOCK_CELLS = 2 ** 17;
 
 export interface Tokens {
-  /** [k, w − 1], each value less 1. */
+  /** [k, w − 1]. Price ratios are less 1. */
   centroids: Float32Array;
   /** Each cell's nearest centroid, [T, N]. −1 until its stock has w prices. */
   ids: Int32Array;
@@ -15,13 +15,19 @@ export interface Tokens {
 }
 
 /** Snaps every segment to its centroid. */
-export async function tokenise(history: History, centroids: Float32Array, w: number, split: Split): Promise<Tokens> {
+export async function tokenise(
+  history: History,
+  centroids: Float32Array,
+  w: number,
+  split: Split,
+  kind: SegmentKind,
+): Promise<Tokens> {
   const { days, stocks, listed } = history;
   const ids = new Int32Array(days * stocks).fill(-1);
   let [error, trained] = [0, 0];
   for (let from = 0; from < ids.length; from += BLOCK_CELLS) {
     const cells = new Int32Array(Math.min(BLOCK_CELLS, ids.length - from)).map((_, row) => from + row);
-    const segments = segmentsAt(history, cells, w);
+    const segments = segmentsAt(history, cells, w, kind);
     const search = new NearestSearch(segments);
     const nearest = await search.among(centroids).finally(() => search.dispose());
     for (let row = 0, cell = from; row < cells.length; row++, cell++) {

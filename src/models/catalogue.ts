@@ -11,6 +11,7 @@ import type { Model } from './model.ts';
 import { RECURRENT } from './recurrent/recurrent.model.ts';
 import { WARM_UP_SETTINGS, type ValuesOf } from './settings.ts';
 import { SMOOTHED } from './smoothed/smoothed.model.ts';
+import { TABULAR } from './tabular/tabular.model.ts';
 
 const CATALOGUE = {
   ...CRAFT,
@@ -19,6 +20,7 @@ const CATALOGUE = {
   ...MARKET_AWARE,
   ...SMOOTHED,
   ...CLASSICAL,
+  ...TABULAR,
   ...FORMULA,
   ...ALWAYS_UP,
 };

@@ -2,6 +2,7 @@
 import * as v from 'valibot';
 import { messageOf } from '../common/errors.ts';
 import { numberFrom, oneOf, wholeNumber } from '../common/schemas.ts';
+import { SEGMENT_KINDS } from '../features/segments.ts';
 import { parseFormula } from '../formulas/parse.ts';
 
 /** A schema, from which the page's field and the command line's flag are made. */
@@ -29,6 +30,17 @@ export type WarmUpSettings = ValuesOf<typeof WARM_UP_SETTINGS>;
 export function warmUpDays({ window, length }: WarmUpSettings): number {
   return window + length;
 }
+
+export const TOKEN_SETTINGS = {
+  k: setting('Tokens, k', 'the number of tokens', v.optional(wholeNumber(2, 1000), 200)),
+  w: setting('Segment days, w', 'the days in a segment', v.optional(wholeNumber(2, 60), 10)),
+  segments: setting(
+    'Segments',
+    'price ratios, daily returns, or daily returns over trailing volatility',
+    v.optional(oneOf(SEGMENT_KINDS), 'ratio'),
+  ),
+};
+export type TokenSettings = ValuesOf<typeof TOKEN_SETTINGS>;
 
 /** Gives the standard spelling, so that spaces and brackets make no difference to a run's key. */
 export const FormulaSchema = v.pipe(

@@ -11,6 +11,12 @@ import { warmUpDays, type WarmUpSettings } from './settings.ts';
 /** Everything that a run fitted on its training days, but for a network's weights. */
 export type Learned = Record<string, Float32Array | Float64Array>;
 
+/** What a simple model made of each of its inputs. */
+export interface Explanation {
+  kind: 'coefficients' | 'importances';
+  features: { name: string; value: number }[];
+}
+
 /** What is kept of a market from one study to the next: each stage's latest result, under its inputs. */
 const caches = new WeakMap<Market, { history: History; stages: Map<string, { key: string; result: unknown }> }>();
 
@@ -24,6 +30,7 @@ export class Study<Own = unknown> {
   readonly seconds: Record<string, number> = {};
   /** Set by a model that has a codebook. */
   meanSquaredDistance: number | null = null;
+  explanation?: Explanation;
   /** Hears of each stage as it begins. */
   onStage?: (name: string) => void;
   /** Other threads, which stages may share their work with. */

@@ -19,6 +19,7 @@ import { METHOD_NAMES, type MethodName } from '../analysis/neighbours/names.ts';
 import { scoreMethods } from '../analysis/neighbours/quality.ts';
 import { changesOf, rankShifts, windowsOf } from '../analysis/neighbours/shifts.ts';
 import { timelinesOf } from '../analysis/neighbours/timeline.ts';
+import { ablateTokens } from '../analysis/token-ablation.ts';
 import { viewTokens } from '../analysis/tokens.ts';
 
 /** Embeddings fit nothing, so they need no split. */
@@ -51,6 +52,15 @@ export class Explorer {
 
   async tokens(source: MarketSource, asked: Asked) {
     return viewTokens(openStudy(await this.market(source), parseSettings(asked)));
+  }
+
+  /** On a copy of the market, so that the codebook on show stays in its cache. */
+  async varianceKept(source: MarketSource, asked: Asked) {
+    return (await viewTokens(openStudy({ ...(await this.market(source)) }, parseSettings(asked)))).kept;
+  }
+
+  async tokenAblation(source: MarketSource, asked: Asked) {
+    return ablateTokens(await this.market(source), asked);
   }
 
   async tokenCounts(source: MarketSource, asked: Asked) {

@@ -11,7 +11,11 @@ import { LEARNED, TINY, tinyMarket } from './registry.js';
 
 const [DAY, NEXT_DAY] = ['2024-02-20', '2024-02-21'];
 
-const run = (market, settings) => runExperiment(market, { ...TINY, ...settings }, { backend: 'wasm' });
+/** On the first target that the model answers. */
+function run(market, settings) {
+  const [target] = modelOf(settings.model).targets ?? ['up'];
+  return runExperiment(market, { ...TINY, target, ...settings }, { backend: 'wasm' });
+}
 
 test('every model either fits itself or has a network, and never both', () => {
   expect(Object.keys(LEARNERS).sort()).toEqual(MODEL_NAMES.filter((model) => !modelOf(model).fit).sort());
@@ -53,12 +57,6 @@ describe.each(MODEL_NAMES)('%s', (model) => {
     for (const { symbol, probability } of stocks) expect(probability).toBeCloseTo(made[`2024-03-20 ${symbol}`], 6);
   });
 
-  if (!LEARNED.includes(model)) return;
-
-  test('differs under another seed', async () => {
-    expect(predictionsOf(await run(tinyMarket(), { model, seed: 1 }))).not.toEqual(predictionsOf(whole));
-  });
-
   test('predicts the same from what was saved, without fitting again', async () => {
     const { settings, fits } = structuredClone(whole);
     const [{ learned, weights }] = fits;
@@ -67,6 +65,12 @@ describe.each(MODEL_NAMES)('%s', (model) => {
     const days = study.samples(study.split.test, study.split.end);
     const probabilities = await (await restoreModel(study, weights)).predict(days);
     expect([...probabilities]).toEqual(Object.values(predictionsOf(whole)));
+  });
+
+  if (!LEARNED.includes(model)) return;
+
+  test('differs under another seed', async () => {
+    expect(predictionsOf(await run(tinyMarket(), { model, seed: 1 }))).not.toEqual(predictionsOf(whole));
   });
 });
 

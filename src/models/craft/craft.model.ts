@@ -1,13 +1,21 @@
 import * as v from 'valibot';
 import { numberFrom, oneOf, wholeNumber } from '../../common/schemas.ts';
+import { VOLATILITY_DAYS } from '../../features/segments.ts';
 import { STEADY_DAYS } from '../../features/steady.ts';
 import type { Model } from '../model.ts';
-import { FEATURES, setting, TRAINING_SETTINGS, WARM_UP_SETTINGS, warmUpDays, type ValuesOf } from '../settings.ts';
+import {
+  FEATURES,
+  setting,
+  TOKEN_SETTINGS,
+  TRAINING_SETTINGS,
+  WARM_UP_SETTINGS,
+  warmUpDays,
+  type ValuesOf,
+} from '../settings.ts';
 
 /** The defaults are the released code's. */
 const SETTINGS = {
-  k: setting('Tokens, k', 'the number of tokens', v.optional(wholeNumber(2, 1000), 200)),
-  w: setting('Segment days, w', 'the days in a segment', v.optional(wholeNumber(2, 60), 10)),
+  ...TOKEN_SETTINGS,
   length: WARM_UP_SETTINGS.length,
   d: setting('Hidden size, d', 'the hidden size', v.optional(wholeNumber(4, 512), 64)),
   layers: setting('Layers', 'on the time axis', v.optional(wholeNumber(1, 8), 2)),
@@ -37,7 +45,8 @@ export function craftCost({ k, w, length, d, layers }: CraftSettings, stocks: nu
 function lookBackOf(settings: CraftSettings): number {
   if (settings.features) return Infinity;
   // Steady neighbours date from the start of the month, up to 31 days earlier.
-  return warmUpDays(settings) + (settings.context === 'steady' ? STEADY_DAYS.most + 31 : 0);
+  const days = warmUpDays(settings) + (settings.context === 'steady' ? STEADY_DAYS.most + 31 : 0);
+  return settings.segments === 'scaled' ? Math.max(days, VOLATILITY_DAYS + settings.length) : days;
 }
 
 const variant = (label: string, about: string, role: Model['role'] = 'ablation') =>
@@ -59,4 +68,5 @@ export const CRAFT = {
   'craft-cc': variant('CRAFT −CC', 'Raw segments in place of tokens, and no token loss'),
   'craft-gc': variant('CRAFT −GC', 'No global context'),
   'craft-sa': variant('CRAFT −SA', 'No attention across stocks'),
+  'craft-raw': variant('CRAFT, raw inputs', 'Raw segments in place of tokens, with the token loss kept'),
 };

@@ -4,13 +4,14 @@ import { craftFastRecipe, craftFastStart } from './fast.ts';
 import { craftNetwork } from './network.ts';
 import { craftInputs, type Variant } from './stages.ts';
 
-const WHOLE: Variant = { tokens: true, context: true, stockAttention: true };
+const WHOLE: Variant = { tokens: true, tokenInputs: true, context: true, stockAttention: true };
 
 export const VARIANTS = {
   craft: WHOLE,
-  'craft-cc': { ...WHOLE, tokens: false },
+  'craft-cc': { ...WHOLE, tokens: false, tokenInputs: false },
   'craft-gc': { ...WHOLE, context: false },
   'craft-sa': { ...WHOLE, stockAttention: false },
+  'craft-raw': { ...WHOLE, tokenInputs: false },
 };
 
 const learner = (variant: Variant): Learner<CraftSettings> => ({

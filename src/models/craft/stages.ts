@@ -2,13 +2,14 @@
 import { fitCodebook } from '../../features/codebook.ts';
 import { globalContext } from '../../features/context.ts';
 import { embed, type Embeddings } from '../../features/embeddings.ts';
-import { segmentCells, segmentsAt, type Points } from '../../features/segments.ts';
+import { allSegments, segmentCells, segmentsAt, type Points } from '../../features/segments.ts';
 import { standardise } from '../../features/standardise.ts';
 import { steadyContext } from '../../features/steady-context.ts';
 import { tokenise, tokenVectors, type Tokens } from '../../features/tokens.ts';
 import { fitWhitening, whiten } from '../../features/whiten.ts';
 import type { Inputs } from '../contract.ts';
 import { withFeatures } from '../features.ts';
+import type { TokenSettings, TrainingSettings } from '../settings.ts';
 import type { Study } from '../study.ts';
 import type { CraftSettings } from './craft.model.ts';
 
@@ -17,22 +18,26 @@ const FAST_SEGMENTS = 300_000;
 
 /** The parts that an ablation leaves out. */
 export interface Variant {
+  /** It has a codebook, and learns to predict the next token. */
   tokens: boolean;
+  /** It reads tokens in place of raw segments. */
+  tokenInputs: boolean;
   context: boolean;
   stockAttention: boolean;
 }
 
-export async function tokensOf(study: Study<CraftSettings>): Promise<Tokens> {
+/** A model with no recipe has the fast one's codebook. */
+export async function tokensOf(study: Study<TokenSettings & Partial<TrainingSettings>>): Promise<Tokens> {
   const { history, settings, split } = study;
-  const { k, w } = settings;
-  const most = settings.recipe === 'fast' ? FAST_SEGMENTS : Infinity;
+  const { k, w, segments } = settings;
+  const most = settings.recipe === 'paper' ? Infinity : FAST_SEGMENTS;
   const fit = () =>
-    fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w), k, most);
+    fitCodebook(segmentsAt(history, segmentCells(history, w, split.first, split.validation), w, segments), k, most);
   const centroids = await study.learn('centroids', () =>
-    study.stage('codebook', [k, w, most, split.first, split.validation], fit),
+    study.stage('codebook', [k, w, segments, most, split.first, split.validation], fit),
   );
-  const tokens = await study.stage('tokens', [centroids, w, split.first, split.validation], () =>
-    tokenise(history, centroids, w, split),
+  const tokens = await study.stage('tokens', [centroids, w, segments, split.first, split.validation], () =>
+    tokenise(history, centroids, w, split, segments),
   );
   study.meanSquaredDistance = tokens.meanSquaredDistance;
   return tokens;
@@ -53,17 +58,16 @@ async function contextOf(study: Study<CraftSettings>, z: Points, inputs: unknown
   return study.stage('context', [...inputs, span, rank, tau], () => globalContext(embeddings, z, tau, study.helpers));
 }
 
-/** The rows [z ‖ g], each value less 1. */
+/** The rows [z ‖ g]. Price ratios are less 1. */
 export async function rowsOf(study: Study<CraftSettings>, variant: Variant): Promise<Points> {
   const { history, settings } = study;
   const width = settings.w - 1;
-  const everyCell = () => new Int32Array(history.days * history.stocks).map((_, cell) => cell);
-  const z = variant.tokens
+  const z = variant.tokenInputs
     ? { values: tokenVectors(await tokensOf(study), settings.w), width }
-    : segmentsAt(history, everyCell(), settings.w);
+    : allSegments(history, settings.w, settings.segments);
   if (!variant.context) return z;
 
-  const g = await contextOf(study, z, [variant.tokens && study.learned.centroids, settings.w]);
+  const g = await contextOf(study, z, [variant.tokenInputs && study.learned.centroids, settings.w, settings.segments]);
   const values = new Float32Array(2 * g.length);
   for (let from = 0; from < g.length; from += width) {
     for (let c = 0; c < width; c++) {
@@ -80,7 +84,7 @@ export async function craftInputs(study: Study<CraftSettings>, variant: Variant)
     standardise(perStock, study.learned.moments as Float64Array); // a stored run of the first fast recipe
   } else if (study.settings.recipe === 'fast') {
     await whiten(perStock, await study.learn('whitening', () => fitWhitening(perStock, study.trainingCells())));
-  } else {
+  } else if (study.settings.segments === 'ratio') {
     for (let i = 0; i < perStock.values.length; i++) perStock.values[i] += 1;
   }
   const tokens = variant.tokens ? (await tokensOf(study)).ids : undefined;

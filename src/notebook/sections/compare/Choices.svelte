@@ -17,6 +17,7 @@
     'CRAFT and its ablations': inRoles('method', 'ablation'),
     Networks: competitors.filter((name) => modelOf(name).seeded),
     'Classical models': competitors.filter((name) => !modelOf(name).seeded),
+    'Baselines, not in the paper': inRoles('baseline'),
   };
 
   const models = $derived(chosenModels());

@@ -12,13 +12,14 @@ export const LINE_UPS: Record<string, ModelName[]> = {
   'A quick five': ['craft', 'lstm', 'arma', 'momentum', 'reversal'],
   "The paper's 18": inRoles('method', 'competitor'),
   'CRAFT and its ablations': inRoles('method', 'ablation'),
-  'All 21': inRoles('method', 'ablation', 'competitor'),
+  'CRAFT and simple baselines': ['craft', 'logistic', 'trees', 'token-table'],
+  'The 18 and the ablations': inRoles('method', 'ablation', 'competitor'),
 };
 
 /** In the catalogue's order. Always-up is left out, since every table has it. */
 export function chosenModels(): ModelName[] {
   const asked = link.compareModels ?? LINE_UPS['A quick five'];
-  return LINE_UPS['All 21'].filter((name) => asked.includes(name));
+  return inRoles('method', 'ablation', 'competitor', 'baseline').filter((name) => asked.includes(name));
 }
 
 export interface PeriodChoice extends Period {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { sum } from '../../../common/arrays.ts';
   import { percent, whole } from '../../../common/format.ts';
+  import { SEGMENT_KINDS, VOLATILITY_DAYS } from '../../../features/segments.ts';
   import { provenanceOfAll } from '../../../reporting/wording.ts';
   import SplitProblem from '../../widgets/SplitProblem.svelte';
   import { data } from '../../stores/data.svelte.ts';
@@ -14,19 +15,36 @@
   import MarketPicker from '../../widgets/MarketPicker.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
+  import Select from '../../widgets/Select.svelte';
   import StockSelect from '../../widgets/StockSelect.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import { explore } from '../../stores/explore.ts';
-  import { galleryChart, shapeOf, snapChart, STRIP_DAYS, stripChart, useChart, windowPrices } from './charts.ts';
+  import Ablation from './Ablation.svelte';
+  import {
+    galleryChart,
+    KIND_LABELS,
+    shapeOf,
+    snapChart,
+    STRIP_DAYS,
+    stripChart,
+    useChart,
+    windowPrices,
+  } from './charts.ts';
+  import Kept from './Kept.svelte';
   import { link } from './link.ts';
 
   const { market, source } = data.shown!;
   const { dates, symbols } = market;
   /** With more prices than this in all the ticked markets, the codebooks take too long to follow a slider. */
   const QUICK_CELLS = 400_000;
-  const wanted = $derived(
-    currentSplit().days && { ...splitSettings(), k: view.settings.k, w: view.settings.w, rank: 1 },
-  );
+  const SEGMENT = {
+    ratio: String.raw`\left(\frac{p_{i,t-w+2}}{p_{i,t-w+1}}, \dots, \frac{p_{i,t}}{p_{i,t-w+1}}\right)`,
+    returns: String.raw`(r_{i,t-w+2}, \dots, r_{i,t})`,
+    scaled: String.raw`(r_{i,t-w+2}, \dots, r_{i,t}) \,/\, \sigma_{i,t}`,
+  };
+  const { k, w, segments, recipe, target, horizon } = $derived(view.settings);
+  /** Without the target, since the codebook's up rates are always for the next day. */
+  const wanted = $derived(currentSplit().days && { ...splitSettings(), k, w, segments, recipe, rank: 1 });
   const markets = chosenMarkets();
   const cells = $derived(sum((markets.value ?? [market]).map((each) => each.dates.length * each.symbols.length)));
   let applied = $state.raw<typeof wanted>();
@@ -57,7 +75,8 @@
   const tokens = $derived(query.value);
   const stock = $derived(pickStock(market, view.page.stock));
   const day = $derived(pickDay(dates, link.windowEnd ?? '2023-06-30', view.settings.w - 1 || 0));
-  const token = $derived(tokens?.ids[day * symbols.length + stock] ?? -1);
+  const cell = $derived(day * symbols.length + stock);
+  const token = $derived(tokens?.ids[cell] ?? -1);
 
   /** The strip stays still while the window is dragged within it. */
   let lastFirst = -Infinity;
@@ -81,7 +100,7 @@
 </p>
 <Equation
   parts={[
-    String.raw`x_{i,t} = \left(\frac{p_{i,t-w+2}}{p_{i,t-w+1}}, \dots, \frac{p_{i,t}}{p_{i,t-w+1}}\right)`,
+    `x_{i,t} = ${SEGMENT[segments] ?? SEGMENT.ratio}`,
     String.raw`z_{i,t} = \operatorname*{arg\,min}_{c \,\in\, \{c_1, \dots, c_k\}} \lVert x_{i,t} - c \rVert`,
   ]}
 />
@@ -98,6 +117,11 @@
   />
   <Slider label="Tokens, k" min={5} max={300} step={5} bind:value={view.settings.k} />
   <Slider label="Segment days, w" min={2} max={30} bind:value={view.settings.w} />
+  <Select
+    label="Segments"
+    options={SEGMENT_KINDS.map((kind) => [kind, KIND_LABELS[kind]] as const)}
+    bind:value={view.settings.segments}
+  />
 </div>
 <SplitProblem />
 <Problem of={query.problem} />
@@ -120,7 +144,7 @@
       <Figure
         title={token < 0 ? 'No token' : `It snaps to token ${token}`}
         chart={tokens && token >= 0
-          ? snapChart(windowPrices(market, stock, day, tokens.w), shapeOf(tokens, token))
+          ? snapChart(windowPrices(market, stock, day, tokens.w), shapeOf(tokens, token, cell))
           : undefined}
       >
         {#if tokens && token >= 0}
@@ -141,11 +165,16 @@
     >
       Under each shape are its training segments and how often the next day was up. Shapes that span over 5% are shrunk
       to fit. With few segments, an up rate far from half may be chance.
+      {#if tokens?.volatility}They are drawn at the median {VOLATILITY_DAYS}-day volatility σ, which is {percent(
+          tokens.volatility.usual,
+        )} a day.{/if}
       {#if tokens}The mean squared distance to a centroid is <span data-metric="meanSquaredDistance">
           {tokens.meanSquaredDistance.toPrecision(4)}
         </span>.{/if}
       <label><input type="checkbox" bind:checked={wholeGallery} /> Show every token</label>
     </Figure>
+
+    <Kept settings={applied} tokens={query.busy ? undefined : tokens} />
 
     <div class={['columns', { stale: useIsStale }]} aria-busy={use.busy || markets.busy}>
       <Figure
@@ -168,6 +197,7 @@
     </div>
   </div>
 {/if}
+{#if wanted}<Ablation settings={{ ...wanted, target, horizon }} />{/if}
 
 <style>
   .stale {

@@ -1,16 +1,25 @@
 import { range, sum } from '../../../common/arrays.ts';
 import { percent, whole } from '../../../common/format.ts';
+import type { TokenAblation } from '../../../analysis/token-ablation.ts';
 import type { TokenView } from '../../../analysis/tokens.ts';
+import { movesOf, SEGMENT_KINDS, type SegmentKind } from '../../../features/segments.ts';
 import type { Market } from '../../../market/market.ts';
-import { axis, band, COLOURS, line, seriesStyle, type Chart } from '../../charts/chart.ts';
+import { axis, band, COLOURS, dots, guide, line, seriesStyle, type Chart } from '../../charts/chart.ts';
 import { closesOf } from '../../charts/series.ts';
 
 /** The days on show around the window. */
 export const STRIP_DAYS = 100;
 
-/** A centroid's moves from its first price, starting with that price's own 0. */
-export function shapeOf({ centroids, w }: TokenView, token: number): number[] {
-  return [0, ...centroids.subarray(token * (w - 1), (token + 1) * (w - 1))];
+export const KIND_LABELS: Record<SegmentKind, string> = {
+  ratio: 'Price ratios',
+  returns: 'Daily returns',
+  scaled: 'Returns over volatility',
+};
+
+/** A centroid's moves from its first price, starting with 0. A scaled one is at a cell's volatility, or the usual one. */
+export function shapeOf({ centroids, w, segments, volatility }: TokenView, token: number, cell = -1): number[] {
+  const centroid = centroids.subarray(token * (w - 1), (token + 1) * (w - 1));
+  return [0, ...movesOf(centroid, segments, volatility?.cells[cell] ?? volatility?.usual)];
 }
 
 /** The window's w prices, with the last one carried over any gap. */
@@ -21,7 +30,8 @@ export function windowPrices(market: Market, stock: number, day: number, w: numb
 
 export function stripChart(market: Market, tokens: TokenView, stock: number, first: number, day: number): Chart {
   const dates = market.dates.slice(first, first + STRIP_DAYS);
-  const token = tokens.ids[day * market.symbols.length + stock];
+  const cell = day * market.symbols.length + stock;
+  const token = tokens.ids[cell];
   const days = market.dates.slice(Math.max(0, day - tokens.w + 1), day + 1);
   const [start] = windowPrices(market, stock, day, tokens.w);
   return {
@@ -33,7 +43,7 @@ export function stripChart(market: Market, tokens: TokenView, stock: number, fir
             line(
               'Its token',
               days,
-              shapeOf(tokens, token).map((move) => start * (1 + move)),
+              shapeOf(tokens, token, cell).map((move) => start * (1 + move)),
               COLOURS.orange,
               { line: { width: 3 } },
             ),
@@ -159,6 +169,59 @@ export function useChart(markets: { name: string; counts: number[] }[]): Chart {
       xaxis: axis('Tokens, the most used first'),
       yaxis: axis('Share of segments', { tickformat: '.0%' }),
       hovermode: 'x unified',
+    },
+  };
+}
+
+/** `kept` is in the order of SEGMENT_KINDS. */
+export function keptChart(kept: (number[] | undefined)[]): Chart {
+  return {
+    data: kept.flatMap((shares, index) => {
+      const { colour, symbol } = seriesStyle(index);
+      const style = { mode: 'lines+markers' as const, marker: { symbol } };
+      return shares
+        ? [line(KIND_LABELS[SEGMENT_KINDS[index]], range(1, shares.length + 1), shares, colour, style)]
+        : [];
+    }),
+    layout: {
+      xaxis: axis('Day of the window, the latest last', { tickformat: 'd' }),
+      yaxis: axis('Share kept', { tickformat: '.0%', range: [0, 1] }),
+      hovermode: 'x unified',
+    },
+  };
+}
+
+export function ablationChart({ raw, tokens, difference }: TokenAblation): Chart {
+  const rows = [
+    { name: 'Raw segments', ...raw, colour: COLOURS.blue, on: {} },
+    { name: 'Tokens', ...tokens, colour: COLOURS.orange, on: {} },
+    { name: 'Tokens − raw', ...difference, colour: COLOURS.green, on: { xaxis: 'x2', yaxis: 'y2' } },
+  ];
+  const names = { type: 'category' as const, autorange: 'reversed' as const, showgrid: false };
+  const scale = { showgrid: true, hoverformat: '.4f' };
+  return {
+    height: 300,
+    data: rows.map(({ name, value, interval, colour, on }) =>
+      dots(name, [value], [name], colour, {
+        ...on,
+        marker: { size: 10 },
+        error_x: { type: 'data', array: interval ? [interval[1] - value] : [], color: colour },
+      }),
+    ),
+    layout: {
+      showlegend: false,
+      xaxis: axis('AUC', { ...scale, anchor: 'y' }),
+      yaxis: { ...names, domain: [0.55, 1] },
+      xaxis2: axis('Difference in AUC', { ...scale, anchor: 'y2' }),
+      yaxis2: { ...names, domain: [0, 0.25] },
+      shapes: [
+        { ...guide('x', 0.5), y0: 0.55 },
+        { ...guide('x', 0), xref: 'x2', y1: 0.25 },
+      ],
+    },
+    table: {
+      header: ['inputs', 'AUC', 'low', 'high'],
+      rows: rows.map(({ name, value, interval }) => [name, value, ...(interval ?? [null, null])]),
     },
   };
 }

@@ -3,10 +3,12 @@
   import { duration, fixed, whole } from '../../../common/format.ts';
   import { accuracy, confusionOf, matthews, upRate } from '../../../evaluation/classification.ts';
   import { callsOf, predictionRows } from '../../../evaluation/forecast.ts';
+  import { explain } from '../../../reporting/explanation.ts';
   import { provenance } from '../../../reporting/wording.ts';
   import { notifyOf } from '../../stores/notices.svelte.ts';
   import type { SavedRun } from '../../../services/storage.ts';
   import { tradingFor } from '../../stores/view.svelte.ts';
+  import Table from '../../widgets/Table.svelte';
   import Figure from '../../widgets/Figure.svelte';
   import Notice from '../../widgets/Notice.svelte';
   import { saveCsv, saveFile } from '../../stores/save-file.ts';
@@ -51,6 +53,8 @@
       : []),
   ]);
 
+  const explained = $derived(run.explanation && explain(run.explanation, run.settings));
+
   const saveReport = async () => saveFile(title, '.html', await reportOf(saved, tradingFor(run.data.name)));
 </script>
 
@@ -88,6 +92,12 @@
     )} points.
   </Figure>
 </div>
+
+{#if explained}
+  <Table id="explanation" title={explained.title} {source} table={explained.table} tallest="20rem">
+    {explained.about}
+  </Table>
+{/if}
 
 <div class="row">
   <button onclick={() => saveReport().catch(notifyOf)}>Export the report</button>

@@ -8,10 +8,11 @@
 
   const values: Record<string, unknown> = $derived(view.settings);
   const declared: Record<string, Setting> = $derived({ ...modelOf(view.settings.model).settings, ...WARM_UP_SETTINGS });
+  const ignored = $derived(modelOf(view.settings.model).ignores?.(view.settings) ?? []);
   /** The recipe is chosen beside the model. The Seeds control counts up from the seed. */
   const fields = $derived(
     Object.entries(declared)
-      .filter(([name]) => name !== 'recipe')
+      .filter(([name]) => name !== 'recipe' && !ignored.includes(name))
       .map(([name, setting]) => ({ name, setting: name === 'seed' ? { ...setting, label: 'First seed' } : setting })),
   );
 </script>
