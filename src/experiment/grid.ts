@@ -127,8 +127,8 @@ export interface GridRun {
 export function versionFor(runs: GridRun[]): number {
   const isNew = ({ market, settings }: GridRun) =>
     market.options?.answers || market.options?.sheet || formulasOf(settings).length || !targetOf(settings).isDefault;
-  const hasNewModel = ({ settings: { model, segments } }: GridRun) =>
-    modelOf(model).role === 'baseline' || model === 'craft-raw' || segments !== 'ratio';
+  const hasNewModel = ({ settings: { model, segments, context } }: GridRun) =>
+    modelOf(model).role === 'baseline' || model === 'craft-raw' || segments !== 'ratio' || context !== 'paper';
   return runs.some(isNew) || runs.some(hasNewModel) ? VERSION : 1;
 }
 
