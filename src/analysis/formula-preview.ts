@@ -1,5 +1,5 @@
 // A formula before it is run as a model. Nothing here returns a value, a price or an outcome of a test day.
-import { range } from '../common/arrays.ts';
+import { joinCells, range } from '../common/arrays.ts';
 import { emptyForecast } from '../evaluation/forecast.ts';
 import { diagnoseSignal } from '../evaluation/signal.ts';
 import { formulaValues } from '../formulas/columns.ts';
@@ -34,6 +34,8 @@ export async function previewSignal(study: Study, text: string) {
   const values = await valuesOf(study, text);
   const forecast = emptyForecast(history, target, split.train, split.test, warmUpDays(settings));
   const first = predictionDay(split.train) * history.stocks;
-  forecast.active.forEach((active, i) => active && (forecast.probabilities[i] = values[first + i]));
+  // These samples leave out the last days, whose outcomes reach into the test.
+  for (const cell of joinCells(study.samples(split.train, split.test)))
+    forecast.probabilities[cell - first] = values[cell];
   return diagnoseSignal(forecast, market.sectors);
 }

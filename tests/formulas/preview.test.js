@@ -10,17 +10,21 @@ import { editMarket, QUICK, smallMarket } from '../support/markets.js';
 
 beforeAll(() => selectBackend('wasm'));
 
-const studyOf = (market) => openStudy(market, parseSettings(QUICK));
+const studyOf = (market, settings) => openStudy(market, parseSettings({ ...QUICK, ...settings }));
 
-test('a preview is the same whatever happens from the first test day on', async () => {
-  const text = 'CSRank(Mean($close, 5) / $close)';
-  const preview = async (study) => [await previewStock(study, text, 0), await previewSignal(study, text)];
-  const from = (day) => editMarket(smallMarket(), (close, date, symbol) => (date < day ? close : symbol.charCodeAt(3)));
-  const [stock, signal] = await preview(studyOf(smallMarket()));
-  expect([stock.dates.at(-1), signal.dates.at(-1)]).toEqual(['2024-01-31', '2024-01-31']);
-  expect(await preview(studyOf(from(QUICK.testFrom)))).toEqual([stock, signal]);
-  expect(await preview(studyOf(from('2024-01-31')))).not.toEqual([stock, signal]);
-});
+test.each([{}, { horizon: 5 }, { target: 'volatile', horizon: 5 }])(
+  'a preview of %j is the same whatever happens from the first test day on',
+  async (settings) => {
+    const text = 'CSRank(Mean($close, 5) / $close)';
+    const preview = async (study) => [await previewStock(study, text, 0), await previewSignal(study, text)];
+    const from = (day) =>
+      editMarket(smallMarket(), (close, date, symbol) => (date < day ? close : symbol.charCodeAt(3)));
+    const [stock, signal] = await preview(studyOf(smallMarket(), settings));
+    expect([stock.dates.at(-1), signal.dates.at(-1)]).toEqual(['2024-01-31', '2024-01-31']);
+    expect(await preview(studyOf(from(QUICK.testFrom), settings))).toEqual([stock, signal]);
+    expect(await preview(studyOf(from('2024-01-31'), settings))).not.toEqual([stock, signal]);
+  },
+);
 
 test("a score is set against the next day's return, and not its own day's", async () => {
   const market = smallMarket();

@@ -40,7 +40,8 @@
 
   type Ask<Result> = (explorer: Remote<Explorer>, settings: object, text: string) => Promise<Result>;
   function request<Result>(ask: Ask<Result>) {
-    const [asked, settings] = [settled, { ...splitSettings(), w: 2, rank: 1 }];
+    const { target, horizon } = view.settings;
+    const [asked, settings] = [settled, { ...splitSettings(), target, horizon, w: 2, rank: 1 }];
     if (!asked || !currentSplit().days) return;
     return async () => {
       const result = await explore((explorer) => ask(explorer, settings, asked));
