@@ -6,7 +6,7 @@ import { periodsAYear } from './calendar.ts';
 import type { Forecast } from './forecast.ts';
 import { annualSharpe, totalReturn } from './performance.ts';
 import { criticalValue } from './power.ts';
-import { RULE_NAMES } from './rules.ts';
+import { RULE_NAMES, ruleOf } from './rules.ts';
 import { betaOf } from './signal.ts';
 import { LEVEL } from './significance.ts';
 
@@ -41,21 +41,26 @@ export interface RuleComparison {
 
 /** Every rule gets the costs and limits of `trading`. */
 export function compareRules(forecast: Forecast, trading: Trading, withShuffles = true): RuleComparison {
-  const cells = forecast.probabilities.length;
+  const [cells, periods] = [forecast.probabilities.length, periodsAYear(forecast.dates)];
   const shuffles = withShuffles ? shufflesOf(forecast) : [];
   const gates: RuleResult[] = [];
   for (const step of range(0, Math.round((GATES.max - GATES.min) / GATES.step) + 1)) {
-    if (!withShuffles || gates.at(-1)?.daysTraded === 0) break;
+    if (!withShuffles || forecast.ranksOnly || gates.at(-1)?.daysTraded === 0) break;
     gates.push(resultOf(forecast, { ...trading, rule: 'gate', gate: +(GATES.min + step * GATES.step).toFixed(3) }));
   }
   const traded = gates.filter(({ daysTraded }) => daysTraded);
   const stride = Math.ceil(traded.length / Math.max(3, SHUFFLES.gateCells / cells));
-  const rules = RULE_NAMES.map((rule) => resultOf(forecast, { ...trading, rule }));
+  const names = RULE_NAMES.filter((rule) => !forecast.ranksOnly || ruleOf({ rule }).byRank);
+  const rules = names.map((rule) => resultOf(forecast, { ...trading, rule }));
   for (const result of [...rules, ...traded.filter((_, i) => i % stride === 0 || i === traded.length - 1)])
-    if (result.daysTraded) result.shuffled = luckOf(shuffles.map((shuffled) => resultOf(shuffled(), result.trading)));
+    if (result.daysTraded)
+      result.shuffled = luckOf(
+        shuffles.map((shuffled) => resultOf(shuffled(), result.trading)),
+        periods,
+      );
 
   const market = backtest(forecast, trading).map((day) => day.market);
-  const asr = annualSharpe(market, periodsAYear(forecast.dates));
+  const asr = annualSharpe(market, periods);
   return { rules, gates, market: { totalReturn: totalReturn(market), asr }, shuffles: shuffles.length };
 }
 
@@ -94,10 +99,12 @@ function shufflesOf(forecast: Forecast): (() => Forecast)[] {
   });
 }
 
-function luckOf(results: RuleResult[]): RuleResult['shuffled'] {
+/** Predictions that change slowly are alike when moved, so the deviation is at least a Sharpe ratio's standard error. */
+function luckOf(results: RuleResult[], periods: number): RuleResult['shuffled'] {
   const ratios = results.flatMap(({ asr }) => asr ?? []);
   if (ratios.length < 2) return undefined;
-  const [asr, deviation] = [mean(ratios), sampleDeviation(ratios) * Math.sqrt(1 + 1 / ratios.length)];
+  const spread = Math.max(sampleDeviation(ratios), Math.sqrt(periods / results[0].days));
+  const [asr, deviation] = [mean(ratios), spread * Math.sqrt(1 + 1 / ratios.length)];
   const reach = criticalValue(LEVEL / 2, ratios.length) * deviation;
   const totalReturn = mean(results.map((result) => result.totalReturn));
   return { totalReturn, asr, deviation, range: [asr - reach, asr + reach] };

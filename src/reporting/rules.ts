@@ -45,7 +45,7 @@ export function rulesSentence({ rules, shuffles }: RuleComparison): string {
   const above = judged.filter(({ asr, shuffled }) => asr > shuffled.range[1] + 1e-9);
   if (above.length) {
     const names = above.map(({ trading }) => ruleOf(trading).describe(trading.gate)).join('; and by ');
-    return `The Sharpe ratio is above the range of shuffled predictions by ${names}. Each rule has one chance in 40 of that by luck.`;
+    return `The Sharpe ratio is above the range of shuffled predictions by ${names}. Luck does that for a rule a few times in 100.`;
   }
   const deviation = Math.max(...judged.map(({ shuffled }) => shuffled.deviation));
   const edge = describeEdge('asr', deviation * errorsToDetect(LEVEL / 2, shuffles));

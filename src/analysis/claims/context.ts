@@ -27,7 +27,7 @@ export interface MarketFacts {
   neighbours?: Neighbourhood[];
 }
 
-export type ClaimRun = ComparedRun & Pick<Run, 'validation' | 'backend' | 'seconds'>;
+export type ClaimRun = ComparedRun & Pick<Run, 'validation' | 'validationDays' | 'backend' | 'seconds'>;
 
 export interface ClaimInputs {
   runs: ClaimRun[];

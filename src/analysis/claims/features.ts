@@ -10,6 +10,7 @@ import { MARKET_KEYS, PAPER_K, PAPER_MARKETS, type MarketKey } from './paper.ts'
 import { show } from '../../evaluation/labels.ts';
 import { spreadOf } from '../compare/rows.ts';
 import { SWEEPS } from '../sweep.ts';
+import { summariseSweep, type Trial } from '../sweep-summary.ts';
 
 export const NEIGHBOUR_DATES = ['2021-12-31', '2024-12-31'];
 
@@ -19,8 +20,10 @@ const FEW = 0.05;
 /** The paper's k has the best validation accuracy. A seed counts for a k once it has run on all four markets. */
 export function bestK(context: ClaimContext, period: Regime): Check {
   const { label } = REGIMES[period];
+  const trials: Trial[] = [];
   const points = SWEEPS.k.values.flatMap((k) => {
     const runs = MARKET_KEYS.flatMap((market) => context.runsOf({ market, period }, 'craft', { k }));
+    trials.push(...runs.map((run) => ({ market: run.data.hash, value: k, run })));
     const bySeed = context.seeds
       .map((seed) => runs.filter((run) => run.settings.seed === seed).map((run) => run.validation.acc))
       .filter((scores) => scores.length === MARKET_KEYS.length);
@@ -35,7 +38,9 @@ export function bestK(context: ClaimContext, period: Regime): Check {
   if (points.length < SWEEPS.k.values.length) verdicts.push('inconclusive');
   const [best] = points.toSorted((a, b) => b.mean - a.mean);
   const ours = `k = ${best.k}, with ACC ${show('acc', best.mean)} (k = ${paper.k}: ${show('acc', paper.mean)})`;
-  return { label, verdict: all(verdicts), ours, spread: showSpread('acc', paper) };
+  const whole = trials.filter(({ value }) => points.some(({ k }) => k === value));
+  const detectable = { acc: summariseSweep(whole, 'acc').luck?.detectable };
+  return { label, verdict: all(verdicts), ours, spread: showSpread('acc', paper), detectable };
 }
 
 /** The most used twentieth of CSI300's tokens stands for over half of its training segments. */

@@ -55,6 +55,6 @@ async function numberOf(input: Run | SavedUpload, analyst: Remote<Analyst>): Pro
   return sent.get(input)!;
 }
 
-function scoredPart({ method, settings, data, test, notes, validation, backend, seconds }: Run) {
-  return { method, settings, data, test, notes, validation, backend, seconds };
+function scoredPart({ method, settings, data, test, notes, validation, validationDays, backend, seconds }: Run) {
+  return { method, settings, data, test, notes, validation, validationDays, backend, seconds };
 }

@@ -75,7 +75,7 @@
     const columns = [
       { name: 'Stock' },
       { name: 'Weight', format: percent },
-      { name: 'P(up)', format: (value: number | null) => fixed(value, 3) },
+      { name: test.ranksOnly ? 'Score' : 'P(up)', format: (value: number | null) => fixed(value, 3) },
       { name: 'Move', format: (value: number | null) => percent(value, 2) },
     ];
     return { columns, rows: rows.sort((a, b) => b[1] - a[1] || b[2] - a[2]).map((row) => [...row]) };

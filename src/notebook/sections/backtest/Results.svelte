@@ -52,27 +52,31 @@
 <Problem of={outcome.problem ?? plain.problem ?? full.problem ?? signal.problem} />
 {#if comparison}
   <Table id="rules" title="The rules side by side" {source} table={rulesTable(comparison)}>
-    "Shuffled" is the same predictions moved to other days, and its range holds 95% of their Sharpe ratios. The released
-    code's rule and the market pay no cost.
+    "Shuffled" is the same predictions moved to other days, and its range holds about 95% of their Sharpe ratios. The
+    released code's rule and the market pay no cost.
   </Table>
   <p data-metric="rules">{shuffled ? rulesSentence(shuffled) : 'Shuffling the predictions…'}</p>
 {:else}
   <progress aria-label="Trading the predictions"></progress>
 {/if}
 
-<div class="columns">
-  <Figure
-    title="The paper's rule at every gate"
-    {source}
-    chart={full.value && everyGateChart(full.value.gates, trading.gate)}
-    onPick={({ x }) => Object.assign(view.trading, { rule: 'gate', gate: Number(x) })}
-  >
-    These are test days, so a gate that is picked from this chart will look better than it is.
-  </Figure>
-  <Figure title="Probabilities against the gate" {source} chart={gateChart(forecast, trading)}>
-    {ruleOf(trading).readsGate ? 'Only predictions in the shaded ends are traded.' : 'This rule has no gate.'}
-  </Figure>
-</div>
+{#if forecast.ranksOnly}
+  <p class="soft">These are scores and not probabilities, so only the rank rule can trade them.</p>
+{:else}
+  <div class="columns">
+    <Figure
+      title="The paper's rule at every gate"
+      {source}
+      chart={full.value && everyGateChart(full.value.gates, trading.gate)}
+      onPick={({ x }) => Object.assign(view.trading, { rule: 'gate', gate: Number(x) })}
+    >
+      These are test days, so a gate that is picked from this chart will look better than it is.
+    </Figure>
+    <Figure title="Probabilities against the gate" {source} chart={gateChart(forecast, trading)}>
+      {ruleOf(trading).readsGate ? 'Only predictions in the shaded ends are traded.' : 'This rule has no gate.'}
+    </Figure>
+  </div>
+{/if}
 
 {#if outcome.value}<Outcome test={forecast} {source} outcome={outcome.value} />{/if}
 
@@ -80,3 +84,9 @@
   <h3>Do the predictions rank the stocks?</h3>
   <SignalDiagnostics signal={signal.value} {source} />
 {/if}
+
+<style>
+  :global(#rules td:first-child) {
+    min-width: 8.5rem;
+  }
+</style>

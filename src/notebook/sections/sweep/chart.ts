@@ -59,7 +59,6 @@ export function sweepChart({ curves, overall, trivial, luck }: SweepSummary, nam
         type: log ? 'log' : 'linear',
         tickvals: values,
         ticktext: values.map(String),
-        tickangle: 0,
         range: [first - margin, last + margin],
       }),
       yaxis: axis(`Validation ${metric}`, { hoverformat: '.4f' }),
