@@ -1,10 +1,11 @@
 // A driver may compile a shader wrongly, so training on a GPU begins with one step that Wasm repeats.
 import { GpuError } from '../../common/errors.ts';
+import { Random } from '../../common/random.ts';
 import { kernels, take } from '../../compute/kernels.ts';
 import { differs } from '../../compute/self-check.ts';
 import * as tf from '../../compute/tf.ts';
 import type { Network } from '../../models/contract.ts';
-import { listParameters } from '../../models/parameters.ts';
+import { listParameters, startWeights } from '../../models/parameters.ts';
 import { Objective } from '../objective.ts';
 import type { Optimiser } from '../optimisers/optimiser.ts';
 import { countTargets, gather, sizeOf, type SampleData } from '../pieces.ts';
@@ -15,28 +16,34 @@ import { GpuGradient, type Features } from './gpu-gradient.ts';
 const TOLERANCE = 0.02;
 /** Of the whole vector. A gradient that should be zero holds only rounding errors. */
 const NEGLIGIBLE = 1e-4;
+/** Large enough for an update to stand clear of the weights' rounding. */
+const LEARNING_RATE = 0.01;
 
 /** Throws a `GpuError` unless the backends agree on the batch's loss, each gradient and each update. */
 export async function checkStep(
   network: Network,
   { data, features }: { data: SampleData; features: Features },
   makeOptimiser: () => Optimiser,
-  { batch, seed, dropout, learningRate }: Step,
+  { batch, seed, dropout }: Step,
 ): Promise<void> {
   const counts = countTargets(data, batch);
   const objective = new Objective(network);
+  // A run starts some weights at zero, which would hide the gradients behind them.
+  const random = new Random(seed);
+  const noisy = startWeights(network.parameters, seed).map((weight) => weight + 0.02 * random.normal());
 
   // Both optimisers get Wasm's gradient, since Adam would magnify the rounding errors in its smallest entries.
   async function run(gradientOf: (weights: tf.Tensor) => Promise<Float32Array>, shared?: Float32Array) {
-    const optimiser = makeOptimiser();
+    const [optimiser, weights] = [makeOptimiser(), tf.tensor(noisy.slice())];
     try {
-      const gradient = await gradientOf(optimiser.weights);
+      const gradient = await gradientOf(weights);
       const before = await kernels().read(optimiser.weights);
-      tf.tidy(() => optimiser.step(tf.tensor((shared ?? gradient).slice()), learningRate));
+      tf.tidy(() => optimiser.step(tf.tensor((shared ?? gradient).slice()), LEARNING_RATE));
       const after = await kernels().read(optimiser.weights);
       return { gradient, update: after.map((weight, index) => weight - before[index]) };
     } finally {
       optimiser.dispose();
+      weights.dispose();
     }
   }
 
