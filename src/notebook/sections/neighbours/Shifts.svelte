@@ -50,7 +50,7 @@
           height={CHANGES_HEIGHT}
           chart={found && ((width) => changesChart(found.changes[index], found.dates, width))}
         >
-          Each dot is another stock, with the market removed. It moved toward those above the line.
+          Each dot is another stock, with the market removed. The correlation rose for those above the line.
         </Figure>
       </div>
     {/each}

@@ -6,7 +6,7 @@ import { axis, bars, COLOURS, DIVERGING, dots, faded, guide, line, type Chart } 
 
 export const TIMELINE_HEIGHT = 330;
 const PLACES = ['Nearest', '2nd', '3rd', '4th', '5th'];
-const STRENGTHS = [1, 0.74, 0.54, 0.37, 0.22];
+const STRENGTHS = [1, 0.77, 0.58, 0.42, 0.28];
 
 /** Drawn as thick lines, since Plotly draws a heat map as a bitmap. Each lasts until the next day that was sampled. */
 export function timelineChart({ dates, symbols }: Market, { days, rows }: Timeline, date: string): Chart {
