@@ -56,7 +56,7 @@ function sampledStocks(
   const groups = Math.ceil(sum(days.map(blocksIn)) * Math.min(1, most / sizeOf(days)));
   return {
     batches: Math.ceil(groups / batch.days),
-    largest: batch.days * Math.min(batch.stocks, stocks),
+    largest: batch.days * Math.min(batch.stocks, Math.max(...days.map((day) => day.length))),
     epoch(seed, epoch) {
       const random = new Random(seed, epoch);
       const byTurn = turns.map((): (() => Group)[] => []);
