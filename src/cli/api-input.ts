@@ -48,6 +48,9 @@ export const predictionsSchema = ([first]: unknown[]) =>
     ? v.array(v.object({ date: DateSchema, symbol, score }, 'is needed'))
     : v.array(v.object({ date: DateSchema, symbol, probability: numberFrom(0, 1) }, 'is needed'));
 
+export const EXPORT_FORMATS = ['csv', 'parquet'] as const;
+export const ExportSchema = v.object({ format: v.optional(oneOf(EXPORT_FORMATS), 'csv') });
+
 export const DatedSchema = v.object({ dated: v.optional(oneOf(Object.keys(DATINGS) as Dated[])) });
 
 export function readQuery(query: NeighbourQuery) {

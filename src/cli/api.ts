@@ -4,6 +4,7 @@ import type { Trading } from '../evaluation/backtest.ts';
 import type { Dated } from '../evaluation/dating.ts';
 import { predictionRows, type Forecast } from '../evaluation/forecast.ts';
 import { measure, type Metrics } from '../evaluation/metrics.ts';
+import type { ExportFormat } from '../analysis/export/files.ts';
 import { formulaTable } from '../analysis/formula-table.ts';
 import { findNeighbours, type Neighbourhood } from '../analysis/neighbours/nearest.ts';
 import { findShifts, type Shifts } from '../analysis/neighbours/shifts.ts';
@@ -19,12 +20,14 @@ import { modelOf } from '../models/catalogue.ts';
 import { FormulaSchema, warmUpDays } from '../models/settings.ts';
 import {
   DatedSchema,
+  ExportSchema,
   predictionsSchema,
   readQuery,
   readShiftQuery,
   type NeighbourQuery,
   type ShiftQuery,
 } from './api-input.ts';
+import { writeTables } from './export.ts';
 import { loadMarket as loadFiles, type ReadFlags } from './files.ts';
 import { tradingFrom } from './options.ts';
 import { threadsFrom } from './thread-count.ts';
@@ -93,6 +96,18 @@ export function score(
   const metrics = measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market));
   const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
   return { ...metrics, brier, auc, meanRankIc, notes: forecast.ranksOnly ? [SCORES_NOTE, ...notes] : notes };
+}
+
+/** Writes a run's tidy tables into a folder, and returns their paths. The market must be the one that it was made on. */
+export async function exportRun(
+  market: Market,
+  made: Run,
+  folder: string,
+  options: Partial<Trading> & { format?: ExportFormat } = {},
+): Promise<string[]> {
+  const { format } = parseOrExplain(ExportSchema, options);
+  const trading = tradingFrom({ ...options, cost: options.costBps }, market);
+  return inTurn(() => writeTables(market, made, trading, format, folder));
 }
 
 /** A formula's value for each stock-day that has one, dated by the day at whose close it is known. */

@@ -6,6 +6,7 @@ import { addAuditCommand } from './audit.ts';
 import { addCompareCommand } from './compare.ts';
 import { addDatasetsCommand } from './datasets.ts';
 import { addFormulaCommand } from './formula.ts';
+import { addExportCommand } from './export.ts';
 import { addGridCommand } from './grid/command.ts';
 import { addImportCommand } from './import.ts';
 import { addNeighboursCommands } from './neighbours.ts';
@@ -33,6 +34,7 @@ addScoreCommand(program);
 addNeighboursCommands(program);
 addFormulaCommand(program);
 addNextCommand(program);
+addExportCommand(program);
 addImportCommand(program);
 addDatasetsCommand(program);
 

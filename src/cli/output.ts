@@ -70,7 +70,7 @@ export function checkOutsidePrices(path: string): void {
 const isStream = (path: string) => statOf(path)?.isFile() === false || /^\/dev\/(std|fd\/)/.test(path);
 
 /** The file appears whole or not at all, and never in place of an input. */
-export async function writeWhole(path: string, data: string | Uint8Array | Iterable<string>): Promise<void> {
+export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
   checkWritable(path);
   const writer = `${MACHINE}-${process.pid}-${randomBytes(4).toString('hex')}`;
   const partial = join(dirname(path), `.${basename(path)}.${writer}.part`);

@@ -55,3 +55,15 @@ export function identitiesOf(run: Keyed) {
   }
   return known.get(run)!;
 }
+
+/** Whether these are the prices that the run was made on, in everything that its model reads. */
+export function isMadeOn(run: Run, prices: PricesId | undefined): boolean {
+  return !!prices && identityOf(prices, run.settings, run.method) === identitiesOf(run).own;
+}
+
+export function askForPrices({ data: { name, stocks, from, to, hash } }: Run): string {
+  return (
+    `This needs the prices that the run was made on: ${name}, ${stocks} stocks from ${from} to ${to}, with a hash ` +
+    `that begins ${hash.slice(0, 16)}.`
+  );
+}

@@ -12,6 +12,8 @@ import { changeHistories } from '../analysis/neighbours/change-points.ts';
 import { effectiveOn, nearestStocks, structureOn } from '../analysis/neighbours/geometry.ts';
 import { previewSignal, previewStock } from '../analysis/formula-preview.ts';
 import { barFieldsOf } from '../formulas/formula.ts';
+import type { ExportFormat } from '../analysis/export/files.ts';
+import type { Trading } from '../evaluation/backtest.ts';
 import { openInside } from '../analysis/inside.ts';
 import { MapSeries } from '../analysis/neighbours/map.ts';
 import { methodOf } from '../analysis/neighbours/method.ts';
@@ -121,6 +123,12 @@ export class Explorer {
 
   async nextDay(source: MarketSource, run: Run) {
     return predictNextDay(await this.market(readsBars(run.settings) ? withBars(source) : source), run, 'wasm');
+  }
+
+  async exportTables(source: MarketSource, run: Run, trading: Trading, format: ExportFormat) {
+    const { exportedFiles, zipOf } = await import('../analysis/export/files.ts');
+    const market = await this.market(readsBars(run.settings) ? withBars(source) : source);
+    return zipOf(await exportedFiles(market, run, trading, format));
   }
 
   /** `id` names the fit, whose features are kept from one call to the next. */

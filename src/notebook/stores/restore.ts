@@ -1,7 +1,7 @@
 // Sets the page's controls back to those of a saved run.
 import { isLongOnlyMarket } from '../../evaluation/backtest.ts';
-import { identitiesOf, identityOf } from '../../experiment/key.ts';
-import type { PricesId, Run } from '../../experiment/record.ts';
+import { askForPrices, isMadeOn } from '../../experiment/key.ts';
+import type { Run } from '../../experiment/record.ts';
 import { DEFAULT_SETTINGS } from '../../experiment/settings.ts';
 import { periodOf } from '../../market/split.ts';
 import { readsBars } from '../../models/catalogue.ts';
@@ -12,12 +12,7 @@ import { goTo } from './navigation.ts';
 import { notify } from './notices.svelte.ts';
 import { view } from './view.svelte.ts';
 
-/** Whether these are the prices that the run was made on, in everything that its model reads. */
-export function isMadeOn(run: Run, prices: PricesId | undefined): boolean {
-  return !!prices && identityOf(prices, run.settings, run.method) === identitiesOf(run).own;
-}
-
-/** The same for the prices on show, whose opens, highs, lows and volumes are read only for a model that needs them. */
+/** Whether the run was made on the prices on show, whose opens, highs, lows and volumes are read only for a model that needs them. */
 export async function isMadeOnShown(run: Run): Promise<boolean> {
   const { shown } = data;
   if (shown?.hash !== run.data.hash) return false;
@@ -31,13 +26,6 @@ export async function showOnOwnPrices({ id, run, data: choice }: SavedRun): Prom
   Object.assign(view.settings, periodOf(run.settings));
   view.page.run = id;
   return true;
-}
-
-export function askForPrices({ data: { name, stocks, from, to, hash } }: Run): string {
-  return (
-    `This needs the prices that the run was made on: ${name}, ${stocks} stocks from ${from} to ${to}, with a hash ` +
-    `that begins ${hash.slice(0, 16)}.`
-  );
 }
 
 /** The settings come back even if the prices do not. */

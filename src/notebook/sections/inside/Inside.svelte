@@ -1,8 +1,9 @@
 <script lang="ts">
+  import { askForPrices, isMadeOn } from '../../../experiment/key.ts';
   import { modelOf } from '../../../models/catalogue.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
-  import { askForPrices, isMadeOn, showOnOwnPrices } from '../../stores/restore.ts';
+  import { showOnOwnPrices } from '../../stores/restore.ts';
   import RunHeading from '../../widgets/RunHeading.svelte';
   import Equation from '../../widgets/Equation.svelte';
   import NeedsRun from '../../widgets/NeedsRun.svelte';

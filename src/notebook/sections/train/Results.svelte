@@ -16,6 +16,7 @@
   import { saveBundle, titleOf } from '../../stores/bundles.ts';
   import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
   import { lossChart } from './loss-chart.ts';
+  import ExportTables from './ExportTables.svelte';
   import { reportOf } from './report.ts';
   import { verdictOfRun } from '../../stores/formulas.svelte.ts';
 
@@ -108,4 +109,5 @@
   >
     Export the predictions
   </button>
+  <ExportTables {saved} />
 </div>
