@@ -23,7 +23,7 @@ test('uploaded predictions get the whole backtest, and the link names them', asy
   await page.locator('#rules').scrollIntoViewIfNeeded();
   await expect(metric(page, 'asr')).toHaveText(fixed(expected.rankRule.asr, 3));
   await expect(metric(page, 'rules')).toContainText('shuffled predictions');
-  await expect(metric(page, 'rankIc')).toContainText(`rank IC is ${fixed(expected.meanRankIc, 3)}`);
+  await expect(metric(page.locator('#backtest'), 'rankIc')).toContainText(`rank IC is ${fixed(expected.meanRankIc, 3)}`);
   for (const title of ['at every gate', 'Returns by quantile', 'Decay of the rank IC']) await drawn(page, title);
 
   const elsewhere = await (await browser.newContext({ baseURL, serviceWorkers: 'block' })).newPage();
