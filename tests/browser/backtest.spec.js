@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { fixed } from '../../src/common/format.ts';
 import { cliJson, tempFolder } from '../support/cli.js';
 import { smallMarket } from '../support/markets.js';
-import { drawn, expect, metric, open, SERVED, test } from './site.js';
+import { expect, metric, open, SERVED, test } from './site.js';
 
 test('uploaded predictions get the whole backtest, and the link names them', async ({ page, browser, baseURL }) => {
   const { dates, symbols } = smallMarket();
@@ -23,8 +23,14 @@ test('uploaded predictions get the whole backtest, and the link names them', asy
   await page.locator('#rules').scrollIntoViewIfNeeded();
   await expect(metric(page, 'asr')).toHaveText(fixed(expected.rankRule.asr, 3));
   await expect(metric(page, 'rules')).toContainText('shuffled predictions');
-  await expect(metric(page.locator('#backtest'), 'rankIc')).toContainText(`rank IC is ${fixed(expected.meanRankIc, 3)}`);
-  for (const title of ['at every gate', 'Returns by quantile', 'Decay of the rank IC']) await drawn(page, title);
+  await expect(metric(page.locator('#backtest'), 'rankIc')).toContainText(
+    `rank IC is ${fixed(expected.meanRankIc, 3)}`,
+  );
+  for (const title of ['at every gate', 'Returns by quantile', 'Decay of the rank IC']) {
+    const chart = page.locator('#backtest figure', { hasText: title });
+    await chart.scrollIntoViewIfNeeded();
+    await expect(chart.locator('.main-svg').first()).toBeVisible();
+  }
 
   const elsewhere = await (await browser.newContext({ baseURL, serviceWorkers: 'block' })).newPage();
   await elsewhere.goto(page.url());

@@ -79,7 +79,7 @@ test('a run, its inner view and its backtests match the command line', async ({ 
   await expect(metric(page, 'asr')).toHaveText(fixed(strict.asr, 3));
   await expect(metric(page, 'rmdd')).toHaveText(percent(strict.rmdd));
   await backtest.getByText("each day's positions").click();
-  for (const title of ['Equity against', 'Drawdown', 'Monthly returns', /^Exposure/, 'Turnover', 'Returns by quantile'])
+  for (const title of ['Equity against', 'Drawdown', 'Monthly returns', /^Exposure/, 'Turnover'])
     await drawn(page, title);
   expect(await csvOf(page, 'Positions into')).toHaveLength(1);
 
