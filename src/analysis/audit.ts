@@ -11,9 +11,10 @@ import { splitDays } from '../market/split.ts';
 import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { leakyLstm } from '../models/smoothed/leaky.ts';
-import { predictionDay } from '../targets/target.ts';
+import { predictionDay, type TargetChoice } from '../targets/target.ts';
 import { runExperiment, type Progress, type RunOptions } from '../experiment/run.ts';
 import { DateSchema, parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
+import { headlineScores } from '../evaluation/metrics.ts';
 
 /** 'honest' is the leaky model's twin, MA+LSTM, which shows what the leak did to accuracy. */
 export type AuditPass = 'original' | 'bent' | 'honest';
@@ -26,18 +27,18 @@ export interface AuditOptions extends Pick<RunOptions, 'backend' | 'helpers'> {
   onProgress?(progress: Progress, pass: AuditPass): unknown;
 }
 
-export interface Audit {
+/** Its scores are on the real prices. */
+export interface Audit extends TargetChoice, ReturnType<typeof headlineScores> {
   label: string;
   /** The last trading day that was left as it is. */
   date: string;
-  /** The largest change in P(up) among the predictions made at each close. One that came or went counts as 1. */
+  /** The largest change in probability among the predictions made at each close. One that came or went counts as 1. */
   days: { date: string; change: number }[];
   /** The largest at any close up to `date`, and at any after it. */
   before: number;
   after: number;
   /** Runs repeat exactly, so there is no tolerance: `before` must be 0. */
   passed: boolean;
-  /** On the real prices. */
   acc: number;
   /** Of the leaky model's honest twin. */
   honestAcc: number | null;
@@ -70,7 +71,9 @@ export async function runAudit(given: Market, input: Partial<Settings>, options:
     Math.max(...days.filter((each) => each.date <= date === early).map((each) => each.change)),
   );
   const label = leaky ? LEAKY_LABEL : modelOf(settings.model).label;
-  const audit = { label, date, days, before, after, passed: before === 0, acc: accuracyOf(original), honestAcc };
+  const scores = { acc: accuracyOf(original), ...headlineScores(original), honestAcc };
+  const { target, horizon } = settings;
+  const audit = { label, target, horizon, date, days, before, after, passed: before === 0, ...scores };
   return { ...audit, sentence: sentenceOf(audit) };
 }
 

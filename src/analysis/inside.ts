@@ -29,8 +29,6 @@ export interface Inside {
   /** Every token by its forecast probability, largest first, and the one that came. */
   nextToken?: { ranked: { id: number; probability: number; shape: number[] }[]; actual?: number };
   probability: number;
-  /** Undefined if the stock did not trade. */
-  change?: number;
 }
 
 /** Does the slow part once, and returns a function from a stock and a target date to its prediction. */
@@ -104,7 +102,6 @@ export async function openInside(market: Market, settings: Settings, fit: Fit) {
         actual: history.priced(next) ? inputs.tokens![next] : undefined,
       },
       probability: softmax([...seen.movement.subarray(2 * sample, 2 * sample + 2)])[1],
-      change: history.priced(next) ? history.change(next) : undefined,
     };
   };
 }

@@ -2,15 +2,17 @@
 import { mean, sampleDeviation, sum } from '../common/arrays.ts';
 import { accuracy } from '../evaluation/classification.ts';
 import { pooled, sizeOf } from '../evaluation/daily.ts';
-import { blocksIn, criticalValue, dailyShares, errorAgainstCoin, errorOverDays } from '../evaluation/power.ts';
-import { errorsToDetect, isNearlyConstant } from '../evaluation/power.ts';
-import { LEVEL } from '../evaluation/significance.ts';
+import { criticalValue } from '../evaluation/normal.ts';
+import { blocksIn, leastDays, overlapOf } from '../evaluation/overlap.ts';
+import { dailyShares, errorAgainstCoin, errorsToDetect, isNearlyConstant } from '../evaluation/power.ts';
+import { errorOverDays, LEVEL } from '../evaluation/significance.ts';
 import { trivialAnswer } from '../evaluation/trivial.ts';
 import type { Run } from '../experiment/record.ts';
+import { type TargetChoice } from '../targets/target.ts';
 
 export type SweepMetric = keyof Run['validation'];
 type SweptRun = Pick<Run, 'validation' | 'validationDays' | 'tokenSummary'> &
-  Partial<Pick<Run, 'meanSquaredDistance'>> & { test: { horizon: number } };
+  Partial<Pick<Run, 'meanSquaredDistance'>> & { test: TargetChoice };
 type Days = NonNullable<Run['validationDays']>;
 
 export interface Trial {
@@ -37,6 +39,8 @@ export interface SweepSummary {
   trivial?: { name: string; score: number };
   /** Absent if any run did not keep its days, or if they are too few. */
   luck?: SweepLuck;
+  /** The validation days that measuring luck takes. */
+  neededDays: number;
 }
 
 export interface SweepLuck {
@@ -73,15 +77,22 @@ export function summariseSweep(trials: Trial[], metric: SweepMetric): SweepSumma
   const overall = finished.map((points) => ({ value: points[0].value, mean: mean(points.map((point) => point.mean)) }));
 
   const known = curves.map(({ points }) => points.flatMap(({ runs }) => runs).find((run) => run.validationDays));
-  if (!known.length || !known.every((run) => run !== undefined)) return { curves, overall };
-  const answers = known.map((run) => trivialAnswer(run.validationDays!));
+  const neededDays = leastDays(overlapOf(trials.find(({ run }) => run)?.run!.test ?? {}));
+  if (!known.length || !known.every((run) => run !== undefined)) return { curves, overall, neededDays };
+  const answers = known.map((run) => trivialAnswer(run.validationDays!, run.test));
   const trivial = {
     name: answers.every(({ name }) => name === answers[0].name) ? answers[0].name : 'the commoner answer',
     score: metric === 'mcc' ? 0 : mean(answers.map(({ days }) => accuracy(pooled(days)))),
   };
   const complete = finished.length && finished.flat().every(({ runs }) => runs.every((run) => run.validationDays));
   const baseline = { score: trivial.score, markets: answers.map(({ days }) => days) };
-  return { curves, overall, trivial, luck: complete ? luckOf(finished, baseline, metric, values.length) : undefined };
+  return {
+    curves,
+    overall,
+    neededDays,
+    trivial,
+    luck: complete ? luckOf(finished, baseline, metric, values.length) : undefined,
+  };
 }
 
 /** `finished` is by value and market. Each test is one-sided, and the values that were `tried` share the 5% level. */
@@ -91,7 +102,7 @@ function luckOf(
   metric: SweepMetric,
   tried: number,
 ): SweepLuck | undefined {
-  const { horizon } = finished[0][0].runs[0].test;
+  const overlap = overlapOf(finished[0][0].runs[0].test);
   const dates = [...new Set(baseline.markets.flat().map(({ date }) => date))].sort();
   /** What each date adds to the mean over markets and seeds, less its average. */
   const byDate = (markets: Days[][]) => {
@@ -116,20 +127,20 @@ function luckOf(
     variance: sum(points.map(({ runs }) => seedVariance / runs.length)) / points.length ** 2,
     varies: points.some(({ runs }) => runs.some((run) => !isNearlyConstant(run.validationDays!))),
   }));
-  if (errorOverDays(trivial.series, horizon) === null) return undefined;
+  if (errorOverDays(trivial.series, overlap) === null) return undefined;
 
   const errorOf = (a: typeof trivial, b: typeof trivial) => {
     const gaps = a.series.map((share, day) => share - b.series[day]);
-    return Math.sqrt(errorOverDays(gaps, horizon)! ** 2 + a.variance + b.variance);
+    return Math.sqrt(errorOverDays(gaps, overlap)! ** 2 + a.variance + b.variance);
   };
-  const blocks = blocksIn(dates.length, horizon);
+  const blocks = blocksIn(dates.length, overlap);
   const marginOf = (a: typeof trivial, b: typeof trivial) => criticalValue(LEVEL / tried, blocks) * errorOf(a, b);
   const beats = (a: typeof trivial, b: typeof trivial) => a.score - b.score > marginOf(a, b) + 1e-12;
   const above = entries.filter((entry) => beats(entry, trivial));
   const best = above.find((entry) => entries.every((other) => other === entry || beats(entry, other)));
 
   const errors = entries.filter(({ varies }) => varies).map((entry) => errorOf(entry, trivial));
-  const ofCoin = (days: Days) => (metric === 'acc' ? errorAgainstCoin(days, horizon) : sizeOf(pooled(days)) ** -0.5);
+  const ofCoin = (days: Days) => (metric === 'acc' ? errorAgainstCoin(days, overlap) : sizeOf(pooled(days)) ** -0.5);
   return {
     margins: entries.map((entry) => marginOf(entry, trivial)),
     aboveTrivial: above.map(({ value }) => value),

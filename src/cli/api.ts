@@ -1,4 +1,5 @@
 // What `import … from 'craft-lab'` gives a Node program. Bad input throws an InputError that names the cause.
+import { InputError } from '../common/errors.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import type { Trading } from '../evaluation/backtest.ts';
 import type { Dated } from '../evaluation/dating.ts';
@@ -12,12 +13,13 @@ import { scoreProbabilities, SCORES_NOTE, type Scores } from '../evaluation/scor
 import type { Run } from '../experiment/record.ts';
 import { runExperiment, type Progress } from '../experiment/run.ts';
 import { forecastFromRows } from '../experiment/score.ts';
-import { DEFAULT_SETTINGS, parseOrExplain, parseSettings, type Settings } from '../experiment/settings.ts';
+import { DEFAULT_SETTINGS, parseOrExplain, parseSettings, type Settings, parseTarget } from '../experiment/settings.ts';
 import type { Market } from '../market/market.ts';
 import type { PredictionRow } from '../market/read/index.ts';
 import { DEFAULT_SIMULATION, simulateMarket, type Simulation } from '../market/simulate.ts';
 import { modelOf } from '../models/catalogue.ts';
 import { FormulaSchema, warmUpDays } from '../models/settings.ts';
+import { targetOf, type TargetChoice } from '../targets/target.ts';
 import {
   DatedSchema,
   ExportSchema,
@@ -33,7 +35,8 @@ import { tradingFrom } from './options.ts';
 import { threadsFrom } from './thread-count.ts';
 import { withThreads } from './threads.ts';
 
-export { InputError } from '../common/errors.ts';
+export { InputError };
+export { TARGET_NAMES } from '../targets/target.ts';
 export { REGIMES } from '../market/split.ts';
 export { MODEL_NAMES } from '../models/catalogue.ts';
 export { saveBundle } from './bundles.ts';
@@ -74,25 +77,37 @@ export async function run(market: Market, settings: Partial<Settings> = {}, opti
   );
 }
 
-/** P(up) for each date and stock of the test period, made at the close before. */
+/** The target's probability for each date and stock of the test period, made at the close before. */
 export function predictions({ test }: Run): { date: string; symbol: string; probability: number }[] {
   return [...predictionRows(test)].map(([date, symbol, probability]) => ({ date, symbol, probability }));
 }
 
 /**
  * Scores and backtests a run, or anyone's predictions. The rule is the paper's, except as `options` says. Give
- * `dated: 'signal'` for rows that carry the day on which they were made. Rows with a `score` in place of a
+ * `dated: 'signal'` for rows that carry the day on which they were made, and the rows' `target` and `horizon`:
+ * a run has its own. Rows with a `score` in place of a
  * `probability` are traded by rank, and their `acc`, `mcc` and `brier` are null.
  */
 export function score(
   market: Market,
   made: Run | PredictionRow[],
-  options: Partial<Trading> & { dated?: Dated } = {},
+  options: Partial<Trading & TargetChoice> & { dated?: Dated } = {},
 ): Metrics & Omit<Scores, 'dailyRankIc'> & { notes: string[] } {
   const { dated } = parseOrExplain(DatedSchema, options);
   const { forecast, notes }: { forecast: Forecast; notes: string[] } = Array.isArray(made)
-    ? forecastFromRows(market, parseOrExplain(predictionsSchema(made), made), warmUpDays(DEFAULT_SETTINGS), dated)
+    ? forecastFromRows(
+        market,
+        parseOrExplain(predictionsSchema(made), made),
+        warmUpDays(DEFAULT_SETTINGS),
+        dated,
+        parseTarget(options),
+      )
     : { forecast: made.test, notes: made.notes };
+  const { target = forecast.target, horizon = forecast.horizon } = options;
+  if (target !== forecast.target || horizon !== forecast.horizon)
+    throw new InputError(
+      `This run predicts ${targetOf(forecast).title}. For another target, score its predictions(run).`,
+    );
   const metrics = measure(forecast, tradingFrom({ ...options, cost: options.costBps }, market));
   const { brier, auc, meanRankIc } = scoreProbabilities(forecast);
   return { ...metrics, brier, auc, meanRankIc, notes: forecast.ranksOnly ? [SCORES_NOTE, ...notes] : notes };

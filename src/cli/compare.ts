@@ -5,7 +5,7 @@ import { fixed, whole } from '../common/format.ts';
 import type { BackendChoice } from '../compute/backend.ts';
 import { bookedSplits } from '../evaluation/activity.ts';
 import { backtest } from '../evaluation/backtest.ts';
-import { intervalsOf, type Row } from '../analysis/compare/rows.ts';
+import { intervalsOf, type Row, spreadOf } from '../analysis/compare/rows.ts';
 import { craftAgainstStrongest, testPairs, type PairResult } from '../analysis/compare/pairs.ts';
 import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
 import { compareRuns, type ComparedRun, type Scenario } from '../analysis/compare/table.ts';
@@ -15,9 +15,10 @@ import { pairSentence } from '../reporting/pair-sentence.ts';
 import { splitsNote } from '../reporting/scores.ts';
 import { tableToText } from '../reporting/table.ts';
 import { verdictOf } from '../reporting/verdict.ts';
-import { describeTrading, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from '../reporting/wording.ts';
-import { modelOf, MODEL_NAMES, readsBars } from '../models/catalogue.ts';
+import { backtestSentence, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from '../reporting/wording.ts';
+import { modelOf, MODEL_NAMES, readsBars, answersTarget } from '../models/catalogue.ts';
 import { wholeNumber } from '../common/schemas.ts';
+import { headlineScores } from '../evaluation/metrics.ts';
 import { loadMarket, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption, numeric, tradingFrom, withTradingOptions, type TradingFlags } from './options.ts';
 import { printTable } from './output.ts';
@@ -42,7 +43,10 @@ export function addCompareCommand(program: Command): void {
     .description('run several models and seeds on one market, and test CRAFT against the strongest')
     .argument('<files...>', 'price files, folders or archives')
     .addOption(
-      new Option('--models <names>', 'separated by commas (default: CRAFT and its 17 competitors)').conflicts('model'),
+      new Option(
+        '--models <names>',
+        'separated by commas (default: CRAFT and those of its 17 competitors that answer the target)',
+      ).conflicts('model'),
     )
     .addOption(numeric('--seeds <n>', 'how many, counting up from --seed', 1))
     .addOption(backendOption())
@@ -78,7 +82,9 @@ async function compare(paths: string[], flags: Flags): Promise<void> {
 function planFrom(flags: Flags): Settings[] {
   const base = settingsFrom(flags);
   const { seeds } = parseOrExplain(v.object({ seeds: v.optional(wholeNumber(1, 100), 1) }), flags);
-  const names = (flags.models ?? flags.model)?.split(',').map((name) => name.trim()) ?? FIELD;
+  const names =
+    (flags.models ?? flags.model)?.split(',').map((name) => name.trim()) ??
+    FIELD.filter((name) => answersTarget(name, base.target));
   return [...new Set(names)].flatMap((name) => {
     const { model } = parseSettings({ model: name });
     const count = modelOf(model).seeded ? seeds : 1;
@@ -88,21 +94,34 @@ function planFrom(flags: Flags): Settings[] {
 
 /** Without the forecasts and the days. */
 function plain({ rows, ...scenario }: Scenario, pair?: PairResult) {
-  const plainRow = (row: Row) => ({
-    ...row,
-    seeds: row.seeds.map((seed) => ({ ...seed, forecast: undefined, days: undefined })),
-    intervals: intervalsOf(row),
-  });
+  const plainRow = (row: Row) => {
+    const seeds = row.seeds.map((seed) => ({
+      ...seed,
+      ...(row.key === 'market' ? { auc: null, meanRankIc: null, baselineAcc: null } : headlineScores(seed.forecast)),
+      forecast: undefined,
+      days: undefined,
+    }));
+    const [auc, meanRankIc, baselineAcc] = (['auc', 'meanRankIc', 'baselineAcc'] as const).map(
+      (name) => spreadOf(seeds.map((seed) => seed[name])).mean,
+    );
+    return { ...row, auc, meanRankIc, baselineAcc, seeds, intervals: intervalsOf(row) };
+  };
   const tested = pair
     ? { ...pair, scenario: undefined, a: pair.a.key, b: pair.b.key, sentence: pairSentence(summarisePair(pair)) }
     : null;
-  return { ...scenario, rows: rows.map(plainRow), pair: tested, suspectedSplits: splitsIn({ ...scenario, rows }) };
+  return {
+    ...scenario,
+    baselineAcc: scenario.trivial.acc,
+    rows: rows.map(plainRow),
+    pair: tested,
+    suspectedSplits: splitsIn({ ...scenario, rows }),
+  };
 }
 
 function printScenario(scenario: Scenario): void {
   const { label, data, trading, rows } = detailScenario(scenario);
   printTable([[`${label} (${provenance(data)})`]]);
-  console.log(`Backtest: ${describeTrading(trading)}.\n${SEEDS_IN_TABLE}\n`);
+  console.log(`${backtestSentence(trading, scenario)}\n${SEEDS_IN_TABLE}\n`);
   printTable(tableToText(standingsTable(rows.map((row) => ({ ...row, notes: [] })))));
   const models = scenario.rows.flatMap(({ role, seeds }, index) =>
     role === 'reference' ? [] : [[`${rows[index].name}:`, verdictOf(...seeds.map((seed) => seed.forecast))]],
@@ -116,9 +135,8 @@ function printPair(result: PairResult): void {
   const pair = summarisePair(result);
   console.log(`\n${pair.a} against ${pair.b}, the most accurate competitor, on ${whole(pair.stockDays)} stock-days:\n`);
   printTable(tableToText(testsTable(pair)));
-  console.log(
-    `\nDeflated Sharpe ratio: ${fixed(pair.deflatedSharpe?.dsr, 3)}.\n${pairSentence(pair)}\n${SEEDS_IN_TESTS}`,
-  );
+  const deflated = pair.traded ? `Deflated Sharpe ratio: ${fixed(pair.deflatedSharpe?.dsr, 3)}.\n` : '';
+  console.log(`\n${deflated}${pairSentence(pair)}\n${SEEDS_IN_TESTS}`);
 }
 
 /** Each suspected split that any row booked, once. */

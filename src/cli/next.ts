@@ -6,6 +6,8 @@ import { PAPER_TRADING } from '../evaluation/backtest.ts';
 import { measure } from '../evaluation/metrics.ts';
 import { readBundle } from '../experiment/bundle.ts';
 import { readsBars } from '../models/catalogue.ts';
+import { targetOf } from '../targets/target.ts';
+import { commonerLabel } from '../evaluation/trivial.ts';
 import { loadMarket, openFile, withReadOptions, type ReadFlags } from './files.ts';
 import { backendOption, jsonOption } from './options.ts';
 import { printTable } from './output.ts';
@@ -15,7 +17,7 @@ type Flags = ReadFlags & { bundle: string; backend: BackendChoice; json?: boolea
 export function addNextCommand(program: Command): void {
   const command = program
     .command('next')
-    .description('apply a saved run to the newest prices, without training: P(up) for the day after the last close')
+    .description('apply a saved run to the newest prices, without training: its probabilities at the last close')
     .argument('<files...>', 'price files, folders or archives')
     .requiredOption('--bundle <file>', 'a run, from `run --bundle`, `grid` or the page')
     .option('--csv', 'write CSV in place of a table')
@@ -27,13 +29,22 @@ export function addNextCommand(program: Command): void {
     const market = await loadMarket(paths, { ...flags, bars: readsBars(run.settings) });
     const { predictNextDay } = await import('../experiment/next.ts');
     const next = await predictNextDay(market, run, flags.backend);
-    const { acc, mcc, alwaysUpAcc, stockDays } = measure(run.test, PAPER_TRADING);
+    const { acc, mcc, baselineAcc, alwaysUpAcc, stockDays } = measure(run.test, PAPER_TRADING);
+    const [target, trivial] = [targetOf(run.test), commonerLabel(alwaysUpAcc, run.test)];
     const [from, to] = [run.test.dates[0], run.test.dates.at(-1)];
     for (const note of next.notes) console.error(`note: ${note}`);
 
     if (flags.json)
-      return console.log(JSON.stringify({ ...next, test: { from, to, acc, mcc, alwaysUpAcc, stockDays } }));
-    const header = ['symbol', 'probability', 'testDays', 'testAcc', 'alwaysUpAcc'] as const;
+      return console.log(
+        JSON.stringify({ ...next, test: { from, to, acc, mcc, baselineAcc, alwaysUpAcc, stockDays } }),
+      );
+    const header = [
+      'symbol',
+      'probability',
+      'testDays',
+      'testAcc',
+      target.name === 'up' ? 'alwaysUpAcc' : 'baselineAcc',
+    ] as const;
     if (flags.csv)
       return void process.stdout.write(
         toCsv(
@@ -41,18 +52,20 @@ export function addNextCommand(program: Command): void {
           next.stocks.map((stock) => [next.date, ...header.map((key) => stock[key])]),
         ),
       );
-    console.log(`For the trading day after ${next.date}. This is research, not investment advice.`);
     console.log(
-      `From ${from} to ${to} the run scored ACC ${fixed(acc, 4)} on ${whole(stockDays)} stock-days, and always-up ${fixed(alwaysUpAcc, 4)}.\n`,
+      `For ${target.days} after ${next.date}: the probability that a stock ${target.verb}. This is research, not investment advice.`,
+    );
+    console.log(
+      `From ${from} to ${to} the run scored ACC ${fixed(acc, 4)} on ${whole(stockDays)} stock-days, and ${trivial.name} ${fixed(baselineAcc, 4)}.\n`,
     );
     printTable([
-      ['Symbol', 'P(up)', 'Test days', 'Test ACC', 'Always up'],
+      ['Symbol', target.probability, 'Test days', 'Test ACC', trivial.heading],
       ...next.stocks.map((stock) => [
         stock.symbol,
         fixed(stock.probability, 4),
         `${stock.testDays}`,
         fixed(stock.testAcc, 3),
-        fixed(stock.alwaysUpAcc, 3),
+        fixed(stock.baselineAcc, 3),
       ]),
     ]);
   });

@@ -37,7 +37,7 @@ export function withTradingOptions(command: Command): Command {
   const rules = RULE_OPTIONS.map(([name, label]) => `${name} (${label})`);
   return addOptions(command, 'Backtest:', [
     new Option('--rule <name>', `${rules.join(', ')} (default: ${PAPER_TRADING.rule})`),
-    numeric('--gate <p>', 'trade where P(up) or P(down) is above this', PAPER_TRADING.gate),
+    numeric('--gate <p>', 'trade where the probability of either answer is above this', PAPER_TRADING.gate),
     numeric('--cost <bps>', 'of each sale', PAPER_TRADING.costBps),
     new Option('--both-sides', 'charge buys too'),
     new Option('--long-only', 'never sell short; the default for a market named CHN'),

@@ -1,7 +1,8 @@
 // 95% intervals for an AUC, and for the difference between two. Each prediction's influence on the AUC is as in DeLong,
 // DeLong and Clarke-Pearson (1988). Influences are summed by day, since the stocks of a day move together.
-import { blockLength, LEAST_DAYS, type Interval } from './bootstrap.ts';
+import type { Interval } from './bootstrap.ts';
 import { callsOf, type Forecast } from './forecast.ts';
+import { blockLength, leastDays, overlapOf } from './overlap.ts';
 import { neweyWestError } from './significance.ts';
 
 export interface Estimate {
@@ -16,9 +17,9 @@ export function compareAucs(a: Forecast, b: Forecast): Record<'a' | 'b' | 'diffe
   if (!first || !second) return null;
   const paired = first.influences.map((influence, day) => influence - second.influences[day]);
   return {
-    a: estimate(first.auc, first.influences, a.horizon),
-    b: estimate(second.auc, second.influences, a.horizon),
-    difference: estimate(first.auc - second.auc, paired, a.horizon),
+    a: estimate(first.auc, first.influences, overlapOf(a)),
+    b: estimate(second.auc, second.influences, overlapOf(a)),
+    difference: estimate(first.auc - second.auc, paired, overlapOf(a)),
   };
 }
 
@@ -47,10 +48,10 @@ function aucByDay(forecast: Forecast) {
 }
 
 /** The critical value is Kiefer and Vogelsang's (2005), which allows for the standard error's own uncertainty. */
-function estimate(value: number, influences: number[], horizon: number): Estimate {
+function estimate(value: number, influences: number[], overlap: number): Estimate {
   const days = influences.length;
-  const lags = 3 * blockLength(days, horizon);
-  if (days < Math.max(LEAST_DAYS, 4 * horizon)) return { value, interval: null };
+  const lags = 3 * Math.max(overlap, blockLength(days, 1));
+  if (days < Math.max(leastDays(1), 4 * overlap)) return { value, interval: null };
   const b = lags / days;
   const critical = 1.96 + 2.9694 * b + 0.416 * b ** 2 - 0.5324 * b ** 3;
   const margin = critical * days * (neweyWestError(influences, lags - 1) || 0);

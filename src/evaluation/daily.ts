@@ -1,4 +1,5 @@
 // A forecast summed up day by day. The stocks of a day move together, so a day is the unit of evidence.
+import { TARGETS } from '../targets/target.ts';
 import { backtest, type Trading } from './backtest.ts';
 import { periodsAYear } from './calendar.ts';
 import { accuracy, confusionOf, matthews, type Confusion } from './classification.ts';
@@ -7,13 +8,15 @@ import { annualSharpe, maxDrawdown, totalReturn } from './performance.ts';
 
 export interface Day extends Confusion {
   date: string;
-  /** The portfolio's return after costs. */
+  /** The portfolio's return after costs. NaN if the target has no backtest. */
   net: number;
   market: number;
   traded: boolean;
   /** Of the forecast's calendar, which a selection of its days no longer shows. */
   periodsAYear: number;
 }
+
+export const NOT_TRADED = { net: NaN, market: NaN, traded: false };
 
 export const FIGURES = ['acc', 'mcc', 'asr', 'rmdd', 'totalReturn'] as const;
 export type Figure = (typeof FIGURES)[number];
@@ -27,6 +30,8 @@ export function countsByDay(forecast: Forecast): (Confusion & { date: string })[
 
 export function daysOf(forecast: Forecast, trading: Trading): Day[] {
   const [counts, periods] = [countsByDay(forecast), periodsAYear(forecast.dates)];
+  if (!TARGETS[forecast.target].traded)
+    return counts.filter(sizeOf).map((day) => ({ ...day, ...NOT_TRADED, periodsAYear: periods }));
   return backtest(forecast, trading).map(({ day, date, net, market, traded }) => {
     const { tp, tn, fp, fn } = counts[day];
     return { tp, tn, fp, fn, date, net, market, traded, periodsAYear: periods };
@@ -38,10 +43,14 @@ export function figuresOf(days: Day[]): Record<Figure, number | null> {
   return {
     acc: sizeOf(counts) ? accuracy(counts) : null,
     mcc: sizeOf(counts) ? matthews(counts) : null,
-    asr: annualSharpe(returns, days[0]?.periodsAYear),
-    rmdd: maxDrawdown(returns),
-    totalReturn: totalReturn(returns),
+    ...figuresOfReturns(returns, days[0]?.periodsAYear),
   };
+}
+
+/** All null where there was no backtest. */
+export function figuresOfReturns(returns: number[], periodsAYear: number) {
+  if (!returns.length || Number.isNaN(returns[0])) return { asr: null, rmdd: null, totalReturn: null };
+  return { asr: annualSharpe(returns, periodsAYear), rmdd: maxDrawdown(returns), totalReturn: totalReturn(returns) };
 }
 
 export function pooled(parts: Confusion[]): Confusion {
@@ -65,7 +74,9 @@ export function onSameDays(series: Day[][]): Day[][] {
   all.sort((a, b) => (a.date < b.date ? -1 : 1));
   return series.map((days) => {
     const own = new Map(days.map((day) => [day.date, day]));
-    return all.map((day) => own.get(day.date) ?? { ...day, ...pooled([]), net: 0, traded: false });
+    return all.map(
+      (day) => own.get(day.date) ?? { ...day, ...pooled([]), net: Number.isNaN(day.net) ? NaN : 0, traded: false },
+    );
   });
 }
 

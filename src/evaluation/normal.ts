@@ -22,6 +22,11 @@ export function bothTails(z: number): number {
   return 2 * upperTail(Math.abs(z));
 }
 
+/** The z that is as far out as Student's t with these degrees of freedom (Wallace, 1959). */
+export function normalFromStudent(t: number, freedom: number): number {
+  return (Math.sign(t) * Math.sqrt(freedom * Math.log1p((t * t) / freedom)) * (8 * freedom + 1)) / (8 * freedom + 3);
+}
+
 /** The z with P(Z > z) = p, by bisection. */
 export function upperQuantile(p: number): number {
   let [low, high] = [-40, 40];
@@ -31,4 +36,10 @@ export function upperQuantile(p: number): number {
     else high = middle;
   }
   return (low + high) / 2;
+}
+
+/** Student's t for an error that is estimated from this many blocks, by its expansion about the normal quantile. */
+export function criticalValue(tail: number, blocks = Infinity): number {
+  const [z, freedom] = [upperQuantile(tail), Math.max(1, blocks - 1)];
+  return z + (z ** 3 + z) / (4 * freedom) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * freedom ** 2);
 }

@@ -1,10 +1,11 @@
 // What a test that finds nothing could have found: the smallest true edge that it would detect 80% of the time.
 import { mean, sum } from '../common/arrays.ts';
-import { blockLength, LEAST_DAYS, lossDifferences } from './bootstrap.ts';
+import { lossDifferences } from './bootstrap.ts';
 import { accuracy, matthews, upRate, type Confusion } from './classification.ts';
 import { pooled, sizeOf, type Day } from './daily.ts';
-import { upperQuantile } from './normal.ts';
-import { LEVEL, neweyWestError, sharpeGapError } from './significance.ts';
+import { criticalValue } from './normal.ts';
+import { blocksIn, leastDays } from './overlap.ts';
+import { errorOverDays, LEVEL, sharpeGapError } from './significance.ts';
 
 export const POWER = 0.8;
 
@@ -12,7 +13,7 @@ export const POWER = 0.8;
 const NEARLY_CONSTANT = 0.05;
 
 export interface Testing {
-  horizon?: number;
+  overlap?: number;
   /** How many tests share the 5% level. */
   tests?: number;
 }
@@ -29,13 +30,13 @@ export interface DetectableEdges {
 
 export function detectableEdges(a: Day[], b: Day[], testing: Testing = {}): DetectableEdges {
   const sharpe = sharpeGapError(...([a, b].map((days) => days.map(({ net }) => net)) as [number[], number[]]));
-  const [scored, { horizon = 1, tests = 1 }] = [a.filter(sizeOf), testing];
-  const skill = errorOverDays(dailyShares(scored, 'mcc'), horizon);
+  const [scored, { overlap = 1, tests = 1 }] = [a.filter(sizeOf), testing];
+  const skill = errorOverDays(dailyShares(scored, 'mcc'), overlap);
   return {
     acc: detectableAccuracy(a, b, testing),
-    mcc: skill ? skill * errorsToDetect(LEVEL / tests, blocksIn(scored.length, horizon)) : null,
+    mcc: skill ? skill * errorsToDetect(LEVEL / tests, blocksIn(scored.length, overlap)) : null,
     asr:
-      sharpe && a.length >= LEAST_DAYS
+      sharpe && a.length >= leastDays(1)
         ? sharpe * Math.sqrt(a[0].periodsAYear) * errorsToDetect(LEVEL / 2 / tests)
         : null,
   };
@@ -45,13 +46,13 @@ export function detectableEdges(a: Day[], b: Day[], testing: Testing = {}): Dete
  * For two series on the same stock-days. Two constant answers hardly differ from day to day, which would make any edge
  * seem detectable, so A is then replaced by a model that gives each answer half the time.
  */
-export function detectableAccuracy(a: Confusion[], b: Confusion[], { horizon = 1, tests = 1 }: Testing = {}) {
+export function detectableAccuracy(a: Confusion[], b: Confusion[], { overlap = 1, tests = 1 }: Testing = {}) {
   const scored = b.filter((day, index) => sizeOf(day) && sizeOf(a[index]));
   const differences = lossDifferences(a, b).filter((difference) => !Number.isNaN(difference));
-  const own = errorOverDays(differences, horizon);
+  const own = errorOverDays(differences, overlap);
   if (own === null) return null;
-  const error = own && ![a, b].every(isNearlyConstant) ? own : errorAgainstCoin(scored, horizon);
-  return error * errorsToDetect(LEVEL / 2 / tests, blocksIn(scored.length, horizon));
+  const error = own && ![a, b].every(isNearlyConstant) ? own : errorAgainstCoin(scored, overlap);
+  return error * errorsToDetect(LEVEL / 2 / tests, blocksIn(scored.length, overlap));
 }
 
 export function isNearlyConstant(days: Confusion[]): boolean {
@@ -60,9 +61,9 @@ export function isNearlyConstant(days: Confusion[]): boolean {
 }
 
 /** The standard error of the gap in accuracy between these calls and tosses of a coin. */
-export function errorAgainstCoin(days: Confusion[], horizon: number): number {
+export function errorAgainstCoin(days: Confusion[], overlap: number): number {
   const tosses = Math.sqrt(sum(days.map((day) => 0.25 / sizeOf(day)))) / days.length;
-  return Math.hypot(errorOverDays(days.map(accuracy), horizon) ?? 0, tosses);
+  return Math.hypot(errorOverDays(days.map(accuracy), overlap) ?? 0, tosses);
 }
 
 /** A daily series whose mean is the figure, and which varies as the figure would over other days. */
@@ -79,23 +80,10 @@ export function dailyShares(days: Confusion[], figure: 'acc' | 'mcc'): number[] 
   });
 }
 
-/** Of a series' mean, as the day-block bootstrap has it. Null with too few days. */
-export function errorOverDays(series: number[], horizon: number): number | null {
-  return series.length < LEAST_DAYS ? null : (neweyWestError(series, blockLength(series.length, horizon) - 1) ?? 0);
-}
-
-export const blocksIn = (days: number, horizon: number) => days / blockLength(days, horizon);
-
 /**
  * How many standard errors a true edge must be for a test with this upper tail to have the stated power. An error that
  * is estimated from few blocks comes out too small, by about one part in their number.
  */
 export function errorsToDetect(tail: number, blocks = Infinity): number {
   return (criticalValue(tail, blocks) + criticalValue(1 - POWER, blocks)) * (1 + 1 / blocks);
-}
-
-/** Student's t for an error that is estimated from this many blocks, by its expansion about the normal quantile. */
-export function criticalValue(tail: number, blocks = Infinity): number {
-  const [z, freedom] = [upperQuantile(tail), Math.max(1, blocks - 1)];
-  return z + (z ** 3 + z) / (4 * freedom) + (5 * z ** 5 + 16 * z ** 3 + 3 * z) / (96 * freedom ** 2);
 }

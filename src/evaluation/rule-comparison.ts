@@ -4,8 +4,9 @@ import { backtest, type Trading } from './backtest.ts';
 import type { Interval } from './bootstrap.ts';
 import { periodsAYear } from './calendar.ts';
 import type { Forecast } from './forecast.ts';
+import { criticalValue } from './normal.ts';
+import { leastDays } from './overlap.ts';
 import { annualSharpe, totalReturn } from './performance.ts';
-import { criticalValue } from './power.ts';
 import { RULE_NAMES, ruleOf } from './rules.ts';
 import { betaOf } from './signal.ts';
 import { LEVEL } from './significance.ts';
@@ -89,7 +90,9 @@ function shufflesOf(forecast: Forecast): (() => Forecast)[] {
   const margin = Math.min(NEARBY_DAYS + horizon, Math.ceil(dates.length / 4));
   const shifts = dates.length - 2 * margin + 1;
   const wanted = Math.max(SHUFFLES.least, Math.min(SHUFFLES.most, Math.floor(SHUFFLES.cells / probabilities.length)));
-  const count = shifts < SHUFFLES.least ? 0 : Math.min(shifts, wanted);
+  // Shifts that are less than a horizon apart share most of their positions, and would seem to vary too little.
+  const hasEnough = shifts >= SHUFFLES.least && dates.length >= leastDays(horizon);
+  const count = hasEnough ? Math.min(Math.floor(shifts / horizon), wanted) : 0;
   return range(0, count).map((draw) => () => {
     const cut = (margin + Math.floor((draw * shifts) / count)) * symbols.length;
     const moved = new Float64Array(probabilities.length);

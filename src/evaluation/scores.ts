@@ -11,7 +11,7 @@ export interface Scores {
   brier: number | null;
   /** Null if every stock went the same way. */
   auc: number | null;
-  /** Spearman's correlation of probabilities with returns on each day. Null where either is constant. */
+  /** Spearman's correlation of probabilities with the target's outcomes on each day. Null where either is constant. */
   dailyRankIc: (number | null)[];
   meanRankIc: number | null;
 }
@@ -20,9 +20,9 @@ export function scoreProbabilities(forecast: Forecast): Scores {
   const calls = callsOf(forecast);
   const days = forecast.dates.map((): Call[] => []);
   for (const call of calls) days[call.day].push(call);
-  const returnOf = ({ day, stock }: Call) => forecast.returns[day * forecast.symbols.length + stock];
+  const outcomeOf = ({ day, stock }: Call) => forecast.outcomes[day * forecast.symbols.length + stock];
   const dailyRankIc = days.map((day) =>
-    pearson(ranksOf(day.map((call) => call.probability)), ranksOf(day.map(returnOf))),
+    pearson(ranksOf(day.map((call) => call.probability)), ranksOf(day.map(outcomeOf))),
   );
   const defined = dailyRankIc.filter((ic) => ic !== null);
   return {
@@ -43,8 +43,8 @@ export function pearson(a: number[], b: number[]): number | null {
   return Number.isNaN(correlation) ? null : correlation;
 }
 
-/** The chance that a rise was given a higher probability than a fall. A tie counts half. */
-function areaUnderCurve(calls: Call[]): number | null {
+/** The chance that a label of 1 was given a higher probability than a label of 0. A tie counts half. */
+export function areaUnderCurve(calls: Pick<Call, 'probability' | 'wentUp'>[]): number | null {
   const ofRises = ranksOf(calls.map((call) => call.probability)).filter((_, i) => calls[i].wentUp);
   const [rises, falls] = [ofRises.length, calls.length - ofRises.length];
   return rises && falls ? (sum(ofRises) - (rises * (rises + 1)) / 2) / (rises * falls) : null;

@@ -3,9 +3,12 @@
 import { mean, range, sum } from '../common/arrays.ts';
 import { Moments } from '../features/moments.ts';
 import type { Market } from '../market/market.ts';
+import { TARGETS, type TargetChoice } from '../targets/target.ts';
 import type { Forecast } from './forecast.ts';
+import { criticalValue } from './normal.ts';
+import { blocksIn, leastDays, overlapOf, widening } from './overlap.ts';
 import { Ranking } from './ranking.ts';
-import { neweyWestError, neweyWestLag } from './significance.ts';
+import { LEVEL, neweyWestError, neweyWestLag } from './significance.ts';
 
 export const QUANTILES = 5;
 export const DECAY_DAYS = 20;
@@ -31,15 +34,14 @@ export interface SectorExposure {
   all: number;
 }
 
-export interface SignalDiagnostics {
+export interface SignalDiagnostics extends TargetChoice {
   dates: string[];
-  horizon: number;
   ic: RankIc;
-  /** The rank IC with the return of the 1st, 2nd, … 20th day after the prediction, each day on its own. */
+  /** The rank IC with the return of the 1st, 2nd, … 20th day after the prediction, each day on its own. Empty if not traded. */
   decay: DailyMean[];
-  /** Each quantile's return over the horizon, less the mean of all five. The lowest scores come first. */
+  /** Each quantile's outcome over the horizon, less the mean of all five. The lowest scores come first. */
   quantiles: DailyMean[];
-  /** The top quantile's return less the bottom one's. */
+  /** The top quantile's outcome less the bottom one's. */
   spread: DailyMean;
   /** Of a portfolio that is long the top quantile and short the bottom one, on equal weights in the active stocks. */
   beta: number | null;
@@ -49,23 +51,29 @@ export interface SignalDiagnostics {
 
 /** `sectors` has one entry for each of the forecast's symbols. */
 export function diagnoseSignal(forecast: Forecast, sectors: (string | undefined)[] = []): SignalDiagnostics {
-  const { dates, horizon } = forecast;
-  const [scores, returns] = [forecast.probabilities, forwardReturns(forecast, 1)].map((all) => rankDays(forecast, all));
-  const outcomes = horizon === 1 ? returns : rankDays(forecast, forwardReturns(forecast));
+  const { dates, target, horizon } = forecast;
+  const [overlap, { traded }] = [overlapOf(forecast), TARGETS[target]];
+  const dayReturns = forecast.returns.map((change, cell) => (forecast.tradable[cell] ? change : NaN));
+  const [scores, returns, outcomes] = [forecast.probabilities, dayReturns, forecast.outcomes].map((all) =>
+    rankDays(forecast, all),
+  );
+  const { beta, sectors: shares } = exposures(forecast, scores, sectors);
   const byQuantile = scores.flatMap((ranking, day) => {
     const { values } = outcomes[day];
     const weights = ranking.quantileWeights(values, QUANTILES);
     return weights ? [weights.map((each) => gain(each, values))] : [];
   });
-  const overDays = (pick: (quantiles: number[]) => number) => dailyMean(byQuantile.map(pick), horizon);
+  const overDays = (pick: (quantiles: number[]) => number) => dailyMean(byQuantile.map(pick), overlap);
   return {
     dates,
+    target,
     horizon,
-    ic: correlate(scores, outcomes, horizon),
-    decay: range(0, DECAY_DAYS).map((lag) => dailyMean(correlate(scores, returns.slice(lag), 1).daily)),
+    ic: correlate(scores, outcomes, overlap),
+    decay: range(0, traded ? DECAY_DAYS : 0).map((lag) => dailyMean(correlate(scores, returns.slice(lag), 1).daily)),
     quantiles: range(0, QUANTILES).map((quantile) => overDays((day) => day[quantile] - mean(day))),
     spread: overDays((day) => day[QUANTILES - 1] - day[0]),
-    ...exposures(forecast, scores, sectors),
+    beta: traded ? beta : null,
+    sectors: shares,
   };
 }
 
@@ -75,29 +83,28 @@ export function sectorsOf({ symbols }: Forecast, market: Pick<Market, 'symbols' 
   return symbols.map((symbol) => known.get(symbol));
 }
 
-/** Each day's Spearman correlation of the scores with `outcomes`, [D, N]: by default, the returns over the horizon. */
-export function rankIc(forecast: Forecast, outcomes = forwardReturns(forecast)): RankIc {
-  return correlate(rankDays(forecast, forecast.probabilities), rankDays(forecast, outcomes), forecast.horizon);
+/** Each day's Spearman correlation of the scores with the target's outcomes. */
+export function rankIc(forecast: Forecast): RankIc {
+  return correlate(
+    rankDays(forecast, forecast.probabilities),
+    rankDays(forecast, forecast.outcomes),
+    overlapOf(forecast),
+  );
 }
 
-/** From the close at which each prediction is made to the close `days` later, [D, N]. NaN without both prices. */
-export function forwardReturns({ symbols, returns, tradable, horizon }: Forecast, days = horizon): Float64Array {
-  return returns.map((first, cell) => {
-    const last = cell + (days - 1) * symbols.length;
-    if (!tradable[cell] || !Number.isFinite(returns[last])) return NaN;
-    let total = first || 0;
-    for (let next = cell + symbols.length; next <= last; next += symbols.length)
-      total += (1 + total) * (returns[next] || 0);
-    return total;
-  });
-}
-
-/** Outcomes overlap for `horizon` days. Bartlett's weights fade, so the lags reach twice as far as that. */
-export function dailyMean(series: (number | null)[], horizon = 1): DailyMean {
+/** Bartlett's weights fade, so the lags reach twice as far as the outcomes overlap. */
+export function dailyMean(series: (number | null)[], overlap = 1): DailyMean {
   const values = series.filter((value) => value !== null);
-  const [days, lag] = [values.length, Math.max(2 * horizon, neweyWestLag(values.length))];
+  const [days, lag] = [values.length, Math.max(2 * overlap, neweyWestLag(values.length))];
   const error = days > 2 * lag ? neweyWestError(values, lag) : null;
   return { mean: days ? mean(values) : null, error, t: error && mean(values) / error, days };
+}
+
+/** How far from 0 the t-statistic of a `DailyMean` must be for the 5% level. Null with too few days. */
+export function criticalT(days: number, overlap: number, tries = 1): number | null {
+  if (overlap > 1 && days < leastDays(overlap)) return null;
+  const blocks = blocksIn(days, overlap);
+  return criticalValue(LEVEL / 2 / tries, blocks) * widening(days, overlap) * (overlap > 1 ? 1 + 1 / blocks : 1);
 }
 
 /** The least-squares slope of a portfolio's daily returns on the market's. */
@@ -111,9 +118,9 @@ function rankDays({ dates, symbols }: Forecast, values: Float64Array): Ranking[]
   return dates.map((_, day) => new Ranking(values.subarray(day * symbols.length, (day + 1) * symbols.length)));
 }
 
-function correlate(scores: Ranking[], outcomes: Ranking[], horizon: number): RankIc {
+function correlate(scores: Ranking[], outcomes: Ranking[], overlap: number): RankIc {
   const daily = outcomes.map((outcome, day) => scores[day].correlation(outcome));
-  return { daily, ...dailyMean(daily, horizon) };
+  return { daily, ...dailyMean(daily, overlap) };
 }
 
 /** A stock with no return keeps its value. */

@@ -1,7 +1,8 @@
 // The paper's three tests, and the adjustment for making many. A test is null where its statistic is undefined.
 import { mean, range, sum } from '../common/arrays.ts';
 import { accuracy, upRate, type Confusion } from './classification.ts';
-import { bothTails, upperTail } from './normal.ts';
+import { bothTails, normalFromStudent, upperTail } from './normal.ts';
+import { blockLength, blocksIn, leastDays, widening } from './overlap.ts';
 import { dailySharpe } from './performance.ts';
 import { pearson } from './scores.ts';
 
@@ -26,21 +27,37 @@ export function neweyWestError(series: number[], lag: number): number | null {
   return Math.sqrt(products(0) + sum(weighted)) / series.length;
 }
 
-/** On each day's error rate of A less that of B, so a statistic below 0 favours A. Two-sided. */
-export function dieboldMariano(differences: number[], horizon = 1): Test | null {
-  const error = neweyWestError(differences, Math.max(horizon, neweyWestLag(differences.length)));
-  return error ? twoSided(mean(differences) / error) : null;
+/** Of a series' mean, as the day-block bootstrap has it. Null with too few days. */
+export function errorOverDays(series: number[], overlap: number): number | null {
+  const days = series.length;
+  if (days < leastDays(overlap)) return null;
+  return (neweyWestError(series, blockLength(days, overlap) - 1) ?? 0) * widening(days, overlap);
 }
 
-/** Whether calls beat chance, taking every stock-day as independent. One-sided. */
-export function pesaranTimmermann(counts: Confusion): Test | null {
+/**
+ * On each day's error rate of A less that of B, so a statistic below 0 favours A. Two-sided. Overlapping outcomes leave
+ * few blocks, so their statistic is judged by Student's t.
+ */
+export function dieboldMariano(differences: number[], overlap = 1): Test | null {
+  const days = differences.length;
+  const error = overlap > 1 ? errorOverDays(differences, overlap) : neweyWestError(differences, neweyWestLag(days));
+  if (!error) return null;
+  const statistic = mean(differences) / error;
+  return {
+    statistic,
+    p: bothTails(overlap > 1 ? normalFromStudent(statistic, blocksIn(days, overlap) - 1) : statistic),
+  };
+}
+
+/** Whether calls beat chance, taking all stock-days as independent but for their overlap. One-sided. */
+export function pesaranTimmermann(counts: Confusion, overlap = 1): Test | null {
   const { tp, tn, fp, fn } = counts;
   if (!((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))) return null;
   const total = tp + tn + fp + fn;
   const [went, said] = [upRate(counts), (tp + fp) / total];
   const chance = went * said + (1 - went) * (1 - said);
   // Q(1 − Q) − (2y − 1)²·z(1 − z) − (2z − 1)²·y(1 − y), multiplied out.
-  const variance = (4 * went * (1 - went) * said * (1 - said)) / total;
+  const variance = (4 * overlap * went * (1 - went) * said * (1 - said)) / total;
   const statistic = (accuracy(counts) - chance) / Math.sqrt(variance);
   return { statistic, p: upperTail(statistic) };
 }

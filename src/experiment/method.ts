@@ -25,9 +25,8 @@ const CHANGES: MethodChange[] = [
     version: CLEANING,
     before: 'used every price as it was read, with any stray dates, padding, errors and non-members',
     mark(prices, { testTo, horizon }) {
-      // The last outcomes of a longer horizon end after the test period.
-      const cleaning = horizon > 1 ? prices.cleaned?.hash : cleaningOf(prices, testTo);
-      return cleaning ? `cleaned ${cleaning}` : '';
+      const cleaning = cleaningOf(prices, testTo, horizon);
+      return cleaning && `cleaned ${cleaning}`;
     },
   },
   {
@@ -48,9 +47,9 @@ export function periodInMethod(period: Period, method: number): Period {
   return periodOf(method === 1 && regimeOf(period) === 'recent' ? RECENT_IN_METHOD_1 : period);
 }
 
-/** Empty if cleaning changed nothing up to this date. */
-export function cleaningOf({ cleaned }: PricesId, date: string): string {
-  return cleaned && cleaned.from <= date ? cleaned.hash : '';
+/** Empty if cleaning changed nothing up to this date. Outcomes over a longer horizon run on past it. */
+export function cleaningOf({ cleaned }: PricesId, date: string, horizon = 1): string {
+  return cleaned && (cleaned.from <= date || horizon > 1) ? cleaned.hash : '';
 }
 
 /** What sets a run of this version apart from release 0.1.0's. Runs with other marks must never be pooled. */

@@ -11,21 +11,26 @@ import { modelOf } from '../models/catalogue.ts';
 import { warmUpDays } from '../models/settings.ts';
 import { Study } from '../models/study.ts';
 import { restoreModel } from '../training/fit.ts';
+import { type TargetChoice } from '../targets/target.ts';
+import { commonerLabel } from '../evaluation/trivial.ts';
+import { confusionOf, upRate } from '../evaluation/classification.ts';
 import { identifyPrices } from './key.ts';
 import { earlierMethodNote, marketForMethod, METHOD } from './method.ts';
 import { fitsFor, meanOf } from './parts.ts';
 import type { Run } from './record.ts';
 import { checkSize } from './run.ts';
 
-export interface NextDay {
-  /** The last close. The probabilities are for the trading day after it. */
+export interface NextDay extends TargetChoice {
+  /** The last close. The probabilities are for the horizon that begins there. */
   date: string;
-  /** Likeliest to rise first, each with the run's record on it in the test period: null if it had none. */
+  /** Highest probability first, each with the run's record on it in the test period: null if it had none. */
   stocks: {
     symbol: string;
     probability: number;
     testDays: number;
     testAcc: number | null;
+    /** Of the label that was the commoner one over the whole test. */
+    baselineAcc: number | null;
     alwaysUpAcc: number | null;
   }[];
   notes: string[];
@@ -66,7 +71,8 @@ export async function predictNextDay(given: Market, run: Run, backend: BackendCh
     study.notes.forEach((note) => notes.add(note));
   }
 
-  const records = byStock(callsOf(test));
+  const calls = callsOf(test);
+  const [records, trivial] = [byStock(calls), commonerLabel(upRate(confusionOf(calls)), test)];
   const stocks = [...meanOf(members)].map((probability, index) => {
     const symbol = market.symbols[cells[index] % market.symbols.length];
     const record = records.get(test.symbols.indexOf(symbol));
@@ -75,6 +81,7 @@ export async function predictNextDay(given: Market, run: Run, backend: BackendCh
       probability,
       testDays: record?.calls ?? 0,
       testAcc: record?.accuracy ?? null,
+      baselineAcc: record ? trivial.accuracyAt(record.upRate) : null,
       alwaysUpAcc: record?.upRate ?? null,
     };
   });
@@ -89,5 +96,6 @@ export async function predictNextDay(given: Market, run: Run, backend: BackendCh
     stocks.filter(({ testDays }) => !testDays).map(({ symbol }) => symbol),
     'on which the run was never tested',
   );
-  return { date, stocks: stocks.sort((a, b) => b.probability - a.probability), notes: [...notes] };
+  const { target, horizon } = test;
+  return { date, target, horizon, stocks: stocks.sort((a, b) => b.probability - a.probability), notes: [...notes] };
 }

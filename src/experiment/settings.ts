@@ -6,14 +6,14 @@ import { isIsoDate } from '../market/read/stamp.ts';
 import { REGIMES } from '../market/split.ts';
 import { answersTarget, MODEL_NAMES, MODEL_SETTINGS, modelOf, readsSetting } from '../models/catalogue.ts';
 import { setting } from '../models/settings.ts';
-import { LONGEST_HORIZON, TARGET_NAMES, TARGETS } from '../targets/target.ts';
+import { LONGEST_HORIZON, TARGET_NAMES, TARGETS, type TargetChoice } from '../targets/target.ts';
 
 const DATE_RULE = 'must be a date written as YYYY-MM-DD';
 export const DateSchema = v.pipe(v.string(DATE_RULE), v.check(isIsoDate, DATE_RULE));
 
 const { testFrom, testTo, validationMonths } = REGIMES['ai-rally'];
 
-export const TARGET_SETTINGS = {
+const TARGET_SETTINGS = {
   target: setting('Target', 'what is predicted', v.optional(oneOf(TARGET_NAMES), 'up')),
   horizon: setting(
     'Horizon',
@@ -85,6 +85,10 @@ export function parseSettings(input: unknown): Settings {
     refuse(`The test period begins on ${testFrom}, after its end on ${testTo}. Swap the dates.`, 'testFrom', 'testTo');
   }
   return settings;
+}
+
+export function parseTarget(input: unknown): TargetChoice {
+  return parseOrExplain(v.object(TARGET_SETTINGS), input);
 }
 
 /** Throws an InputError that names the first value at fault: by its label if it has one, and otherwise by its path. */

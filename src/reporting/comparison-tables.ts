@@ -11,7 +11,7 @@ export const hasTraded = ({ seeds }: RowSummary) => seeds.some(({ daysTraded }) 
 export function figureParts(row: RowDetail, figure: Figure): [mean: string, interval: string] {
   const [{ mean, deviation }, interval] = [row.figures[figure], row.intervals[figure]];
   if (row.ranksOnly && isOfCalls(figure)) return [NOT_APPLICABLE, ''];
-  const idle = !hasTraded(row) && withoutTrades(figure);
+  const idle = !hasTraded(row) && withoutTrades(figure, row.figures.totalReturn.count > 0);
   if (idle || mean === null) return [idle || NONE, ''];
   return [
     show(figure, mean) + (deviation === null ? '' : ` ± ${show(figure, deviation)}`),

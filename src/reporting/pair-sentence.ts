@@ -1,19 +1,22 @@
 import type { PairSummary } from '../analysis/compare/summary.ts';
 import { whole } from '../common/format.ts';
-import { LEAST_DAYS } from '../evaluation/bootstrap.ts';
+import { leastDays } from '../evaluation/overlap.ts';
 import { LEVEL } from '../evaluation/significance.ts';
 import { AT_POWER, describeEdge } from './power.ts';
+import { overlapNote } from './wording.ts';
 
 /** What the tests of a pair found. It uses the bootstrap tests for accuracy, and Holm's p-values throughout. */
 export function pairSentence(pair: PairSummary): string {
-  const { a, b, keys, days, tests, comparisons, detectable, ranksOnly } = pair;
+  const { a, b, keys, days, overlap, traded, tests, comparisons, detectable, ranksOnly } = pair;
   const { bootstrapDifference, bootstrapSkill, pesaranTimmermann, jobsonKorkie } = tests;
   const passes = (test: { holm: number } | null) => test !== null && test.holm <= LEVEL;
-  const sharpe = !jobsonKorkie
-    ? 'their Sharpe ratios cannot be compared, as one is undefined or their returns are the same'
-    : passes(jobsonKorkie)
-      ? `${jobsonKorkie.statistic > 0 ? a : b} has the higher Sharpe ratio by more than luck explains`
-      : 'the gap in their Sharpe ratios could be luck';
+  const sharpe = !traded
+    ? 'this target has no backtest, and so no Sharpe ratios'
+    : !jobsonKorkie
+      ? 'their Sharpe ratios cannot be compared, as one is undefined or their returns are the same'
+      : passes(jobsonKorkie)
+        ? `${jobsonKorkie.statistic > 0 ? a : b} has the higher Sharpe ratio by more than luck explains`
+        : 'the gap in their Sharpe ratios could be luck';
   const byFigure = { acc: bootstrapDifference, mcc: bootstrapSkill, asr: jobsonKorkie };
   const missed = (...figures: (keyof typeof byFigure)[]) => {
     const edges = figures.flatMap((figure) =>
@@ -25,7 +28,8 @@ export function pairSentence(pair: PairSummary): string {
   };
   if (keys.includes('market')) return `The market makes no calls; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;
   if (ranksOnly) return `Tests of accuracy do not apply to scores; of ${a} and ${b}, ${sharpe}.${missed('asr')}`;
-  if (days < LEAST_DAYS) return `${a} and ${b} share ${days} scored days, and a verdict needs ${LEAST_DAYS}.`;
+  if (days < leastDays(overlap))
+    return `${a} and ${b} share ${days} scored days, and a verdict needs ${leastDays(overlap)}.${overlapNote(overlap)}`;
 
   const difference = passes(bootstrapDifference)
     ? `${a} is ${bootstrapDifference!.statistic < 0 ? 'more' : 'less'} accurate than ${b} by more than luck explains`

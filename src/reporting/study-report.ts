@@ -14,7 +14,8 @@ import { paperTrading } from '../evaluation/backtest.ts';
 import { measure } from '../evaluation/metrics.ts';
 import { earlierMethodNote } from '../experiment/method.ts';
 import type { PricesId, Run } from '../experiment/record.ts';
-import { describeSettings, describeTrading, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from './wording.ts';
+import { backtestSentence, describeSettings, provenance, SEEDS_IN_TABLE, SEEDS_IN_TESTS } from './wording.ts';
+import { TRIVIAL_HEADING } from './scores.ts';
 
 export interface StudyResults extends Pick<ClaimInputs, 'markets'> {
   runs: Run[];
@@ -39,7 +40,7 @@ export function studyReport({ runs, sweeps, markets }: StudyResults, prices: Pri
     ...section(
       'At a glance',
       glanceTable(scenarios),
-      'CRAFT beside always saying "up" or "down", as means over seeds.',
+      'CRAFT beside always giving the commoner label, as means over seeds.',
     ),
     ...section(
       'CRAFT against the most accurate competitor',
@@ -66,7 +67,7 @@ export function studyReport({ runs, sweeps, markets }: StudyResults, prices: Pri
     ...(scenarios.length ? [heading(2, 'Every scenario'), SEEDS_IN_TABLE] : []),
     ...scenarios.flatMap((scenario) => [
       heading(3, scenario.label),
-      `${scenario.testFrom} to ${scenario.testTo}, ${provenance(scenario.data)}. Traded by ${describeTrading(scenario.trading)}.`,
+      `${scenario.testFrom} to ${scenario.testTo}, ${provenance(scenario.data)}. ${backtestSentence(scenario.trading, scenario)}`,
       tableToMarkdown(standingsTable(detailScenario(scenario).rows)),
     ]),
   ].join('\n\n');
@@ -95,12 +96,10 @@ function glanceTable(scenarios: Scenario[]): TableData {
       ...named('Scenario', 'CRAFT'),
       digits('Seeds', 0),
       digits('ACC', 4),
-      digits('Always up', 4),
-      digits('Always down', 4),
+      digits(TRIVIAL_HEADING, 4),
       digits('MCC', 4),
     ],
-    rows: scenarios.flatMap(({ label, rows }) => {
-      const alwaysUp = rows.find(({ role }) => role === 'reference')!.figures.acc.mean!;
+    rows: scenarios.flatMap(({ label, rows, trivial }) => {
       return rows
         .filter(({ model }) => model === 'craft')
         .map(({ variant, method, seeds, figures: { acc, mcc } }) => [
@@ -108,8 +107,7 @@ function glanceTable(scenarios: Scenario[]): TableData {
           method === 'earlier' ? `${variant}, earlier method` : variant,
           seeds.length,
           acc.mean,
-          alwaysUp,
-          1 - alwaysUp,
+          trivial.acc,
           mcc.mean,
         ]);
     }),
@@ -156,14 +154,14 @@ function recipesTable(runs: Run[]): TableData {
       ...named('Prices', 'Run', 'Kept epoch'),
       digits('Validation loss', 3),
       digits('ACC', 4),
-      digits('Always up', 4),
+      digits(TRIVIAL_HEADING, 4),
       digits('MCC', 4),
       ...named('Days traded'),
     ],
     rows: [...twins.values()]
       .flatMap((pair) => (pair.length > 1 ? pair : []))
       .map(({ data, settings, training, test }) => {
-        const { acc, alwaysUpAcc, mcc, daysTraded, days } = measure(test, paperTrading(data));
+        const { acc, baselineAcc, mcc, daysTraded, days } = measure(test, paperTrading(data));
         const { keptEpoch, validationLosses, validationLoss } = training!;
         return [
           data.name,
@@ -171,9 +169,9 @@ function recipesTable(runs: Run[]): TableData {
           `${keptEpoch} of ${validationLosses.length}`,
           validationLoss,
           acc,
-          alwaysUpAcc,
+          baselineAcc,
           mcc,
-          `${daysTraded} of ${days}`,
+          days ? `${daysTraded} of ${days}` : 'no backtest',
         ];
       }),
   };

@@ -3,7 +3,6 @@ import { SWEEP_NAMES } from '../analysis/sweep.ts';
 import { summariseSweep, type SweepMetric, type SweepSummary } from '../analysis/sweep-summary.ts';
 import { groupBy } from '../analysis/compare/table.ts';
 import { fixed, NONE, percent } from '../common/format.ts';
-import { LEAST_DAYS } from '../evaluation/bootstrap.ts';
 import { identityOf } from '../experiment/key.ts';
 import type { Run } from '../experiment/record.ts';
 import { DEFAULT_SETTINGS } from '../experiment/settings.ts';
@@ -11,10 +10,14 @@ import { AT_POWER, describeEdge } from './power.ts';
 import type { TableData } from './table.ts';
 import { describeSettings } from './wording.ts';
 
-export function sweepSentence({ overall, trivial, luck }: SweepSummary, name: string, metric: SweepMetric): string {
+export function sweepSentence(
+  { overall, trivial, luck, neededDays }: SweepSummary,
+  name: string,
+  metric: SweepMetric,
+): string {
   if (!luck || !trivial) {
     return (
-      `No value of ${name} is named, since luck cannot be measured: that takes at least ${LEAST_DAYS} validation days, ` +
+      `No value of ${name} is named, since luck cannot be measured: that takes at least ${neededDays} validation days, ` +
       'and runs that kept their results day by day, which those of release 0.1.0 did not.'
     );
   }

@@ -1,7 +1,7 @@
 import { fixed, whole } from '../common/format.ts';
 import { count } from '../common/words.ts';
 import { PAPER_TRADING } from '../evaluation/backtest.ts';
-import { differenceTest, LEAST_DAYS, lossDifferences } from '../evaluation/bootstrap.ts';
+import { differenceTest, lossDifferences } from '../evaluation/bootstrap.ts';
 import { accuracy } from '../evaluation/classification.ts';
 import { daysOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../evaluation/daily.ts';
 import type { Forecast } from '../evaluation/forecast.ts';
@@ -9,7 +9,9 @@ import { detectableAccuracy, isNearlyConstant, POWER } from '../evaluation/power
 import { scoreProbabilities, SCORES_NOTE } from '../evaluation/scores.ts';
 import { LEVEL } from '../evaluation/significance.ts';
 import { trivialAnswer } from '../evaluation/trivial.ts';
+import { leastDays, overlapOf } from '../evaluation/overlap.ts';
 import { AT_POWER, describeEdge } from './power.ts';
+import { overlapNote } from './wording.ts';
 
 /** Plain words on whether a forecast, or the mean over several seeds' forecasts, beat the trivial answer. */
 export const verdictOf = (...seeds: Forecast[]) => judgeForecast(...seeds).verdict;
@@ -24,18 +26,18 @@ export function judgeAfter(tries: number, seeds: Forecast[]) {
     return { verdict, detectableEdge: { acc: null, power: POWER, level: LEVEL } };
   }
   const days = meanOverSeeds(onSameDays(seeds.map((forecast) => daysOf(forecast, PAPER_TRADING)))).filter(sizeOf);
-  const [trivial, { horizon }] = [trivialAnswer(days), seeds[0]];
+  const [trivial, overlap] = [trivialAnswer(days, seeds[0]), overlapOf(seeds[0])];
   const gain = accuracy(pooled(days)) - accuracy(pooled(trivial.days));
   const resamples = 2000 * Math.ceil(tries / 10) - 1; // enough for the least p to pass after the correction
-  const found = differenceTest(lossDifferences(days, trivial.days), { horizon, resamples });
+  const found = differenceTest(lossDifferences(days, trivial.days), { overlap, resamples });
   const test = found && { p: Math.min(1, tries * found.p) };
-  const edge = detectableAccuracy(days, trivial.days, { horizon, tests: tries });
+  const edge = detectableAccuracy(days, trivial.days, { overlap, tests: tries });
 
   const gap = Math.abs(gain) < 0.001 ? 'under 0.1' : fixed(100 * Math.abs(gain), 1);
   let verdict = `It is ${gap} points ${gain > 0 ? 'more' : 'less'} accurate than ${trivial.name}`;
   if (Math.abs(gain) < 1e-12) verdict = `It is exactly as accurate as ${trivial.name}.`;
   else if (!test)
-    verdict += `. Telling that from luck takes at least ${LEAST_DAYS} test days, on which the gap varies.`;
+    verdict += `. Telling that from luck takes at least ${leastDays(overlap)} test days, on which the gap varies.${overlapNote(overlap)}`;
   else {
     const p = test.p < 0.001 ? 'p < 0.001' : `p = ${fixed(test.p, test.p < 0.1 ? 3 : 2)}`;
     const meaning = test.p <= LEVEL ? 'more than luck would explain' : 'a gap that luck could easily make';

@@ -6,16 +6,30 @@ import { regimeOf, REGIMES } from '../market/split.ts';
 import { modelOf, readsSetting } from '../models/catalogue.ts';
 import type { Progress } from '../experiment/run.ts';
 import { DEFAULT_SETTINGS, essential, type Settings } from '../experiment/settings.ts';
+import { targetOf, titleUnlessDefault, type TargetChoice } from '../targets/target.ts';
 
-export function describeTrading(trading: Trading): string {
+export const NO_BACKTEST = 'This target has no backtest: it says how far a stock will move, but not which way.';
+
+/** Follows a sentence that asks for more days. */
+export function overlapNote(overlap: number): string {
+  return overlap > 1 ? ' Outcomes on nearby days are much alike, so they count as fewer.' : '';
+}
+
+export function describeTrading(trading: Trading, horizon = 1): string {
   const { gate, costBps, bothSides, longOnly, delay } = trading;
   const { describe, charges } = ruleOf(trading);
   return [
     describe(gate),
     charges === 'nothing' ? 'no cost' : `${costBps} bps on each ${bothSides ? 'buy and sale' : 'sale'}`,
     longOnly ? 'long-only' : 'long and short',
+    ...(horizon > 1 ? [`in ${horizon} tranches, each held for ${horizon} days`] : []),
     ...(delay ? ['one day late'] : []),
   ].join('; ');
+}
+
+/** One sentence on how a target is traded. */
+export function backtestSentence(trading: Trading, choice: TargetChoice): string {
+  return targetOf(choice).traded ? `Backtest: ${describeTrading(trading, choice.horizon)}.` : NO_BACKTEST;
 }
 
 export function provenance({ simulated }: { simulated: boolean }): string {
@@ -49,12 +63,14 @@ const PHRASES: Record<string, ((value: number) => string) | undefined> = {
 
 /** The model, and whatever sets the run apart from the default one, in a few words. */
 export function describeSettings(given: Settings): string {
-  const { model, recipe, size, seed, testFrom, testTo, validationMonths, ...others } = essential(given);
+  const { model, target, horizon, recipe, size, seed, testFrom, testTo, validationMonths, ...others } =
+    essential(given);
   const { label, seeded } = modelOf(model);
   const regime = regimeOf({ testFrom, testTo, validationMonths });
   const changed = Object.entries(others).filter(([name, value]) => value !== DEFAULT_SETTINGS[name as keyof Settings]);
   return [
     label,
+    ...titleUnlessDefault({ target, horizon }),
     regime ? REGIMES[regime].label : `${testFrom} to ${testTo}`,
     ...(readsSetting(model, 'recipe') ? [`${recipe} recipe`] : []),
     ...(readsSetting(model, 'size') ? [`${size} size`] : []),

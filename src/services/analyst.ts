@@ -13,6 +13,7 @@ import { MarketCache, type MarketSource } from '../experiment/market-source.ts';
 import { forecastFromFile } from '../experiment/score.ts';
 import type { Market } from '../market/market.ts';
 import { readPredictions, type InputFile, type ReadOptions } from '../market/read/index.ts';
+import { type TargetChoice } from '../targets/target.ts';
 import { outcomeOf } from './backtest.ts';
 import { judge, type ClaimsRequest } from './claims.ts';
 import { compare, type ComparisonRequest } from './comparison.ts';
@@ -48,8 +49,15 @@ export class Analyst {
     return findFacts(key, (await new MarketCache().open(source)).market);
   }
 
-  async readPredictions(file: InputFile, options: ReadOptions, market: Market, warmUp: number, dated?: Dated) {
-    return forecastFromFile(market, await readPredictions(file, options), warmUp, dated);
+  async readPredictions(
+    file: InputFile,
+    options: ReadOptions,
+    market: Market,
+    warmUp: number,
+    dated?: Dated,
+    target?: TargetChoice,
+  ) {
+    return forecastFromFile(market, await readPredictions(file, options), warmUp, dated, target);
   }
 
   private find<Input>(ids: number[]): Input[] {

@@ -10,7 +10,7 @@ import type { Trading } from '../evaluation/backtest.ts';
 import { identitiesOf, identityOf } from '../experiment/key.ts';
 import { essential, type Settings } from '../experiment/settings.ts';
 import type { Period } from '../market/split.ts';
-import { modelOf, type ModelName, readsBars } from '../models/catalogue.ts';
+import { modelOf, type ModelName, readsBars, answersTarget } from '../models/catalogue.ts';
 import { missingRun, type MissingRun, type Prices } from './missing-run.ts';
 
 export interface ComparisonRequest {
@@ -27,9 +27,11 @@ export interface ComparisonRequest {
 
 export function compare(request: ComparisonRequest, runs: ComparedRun[], sweeps: ComparedRun[], uploads: Upload[]) {
   const { ticked, shown } = request;
+  const { target, horizon } = request.settings;
   const chosen = ticked.flatMap(({ prices, period }) => {
     const found = runs.filter((run) => isMadeOn(run, prices, period));
-    const isCurrent = ({ data, settings }: ComparedRun) => scenarioKey(data, settings) === scenarioKey(prices, period);
+    const isCurrent = ({ data, settings }: ComparedRun) =>
+      scenarioKey(data, settings) === scenarioKey(prices, { ...period, target, horizon });
     return [...found.filter(isCurrent), ...found.filter((run) => !isCurrent(run))];
   });
   const scenarios = compareRuns(
@@ -68,9 +70,12 @@ function isMadeOn({ data, settings, method }: ComparedRun, prices: Prices, perio
 
 /** Seed by seed, so that every row appears before any has a spread. */
 function findMissing(request: ComparisonRequest, runs: ComparedRun[], sweeps: ComparedRun[]) {
-  const { ticked, models, seeds, settings: base } = request;
+  const { ticked, seeds, settings: base } = request;
+  const models = request.models.filter((model) => answersTarget(model, base.target));
   const [done, swept] = [runs, sweeps].map((some) => new Set(some.map((run) => identitiesOf(run).own)));
   const [missing, obstacles]: [MissingRun[], Set<string>] = [[], new Set()];
+  const silent = request.models.filter((model) => !models.includes(model)).map((model) => modelOf(model).label);
+  if (silent.length) obstacles.add(`Left out, having no answer for this target: ${silent.join(', ')}.`);
   for (const offset of range(0, seeds)) {
     for (const { prices, period } of ticked) {
       try {

@@ -1,5 +1,6 @@
 // What is predicted. Labels, the gaps between the parts of a split, holding periods and bootstrap blocks follow from it.
 import { range } from '../common/arrays.ts';
+import { count } from '../common/words.ts';
 import type { History } from '../market/history.ts';
 import { excessReturns, returnsAhead, USUAL_DAYS, volatilityChanges, type Span } from './outcomes.ts';
 
@@ -19,7 +20,9 @@ interface Declaration {
   outcome: string;
   /** Whether a prediction says what to buy and sell. If so, each position is held for the horizon. */
   traded: boolean;
-  /** Outcomes on different days depend on one another for this many days beyond the horizon. */
+  /** The days before a prediction that its outcome is measured against. */
+  readsBack: number;
+  /** The days beyond the horizon for which tests take outcomes to depend on one another. */
   extraOverlap: number;
   /** The label is 1 where this is above 0, so a tie counts as 0. Nothing else may read the days after a prediction. */
   outcomes(history: History, span: Span): Float64Array;
@@ -32,6 +35,7 @@ export const TARGETS = {
     verb: 'rises',
     outcome: 'return',
     traded: true,
+    readsBack: 0,
     extraOverlap: 0,
     outcomes: returnsAhead,
   },
@@ -41,6 +45,7 @@ export const TARGETS = {
     verb: 'beats the median stock',
     outcome: 'return above the median',
     traded: true,
+    readsBack: 0,
     extraOverlap: 0,
     outcomes: excessReturns,
   },
@@ -50,7 +55,9 @@ export const TARGETS = {
     verb: `moves more than in its last ${USUAL_DAYS} days`,
     outcome: 'change in volatility',
     traded: false,
-    extraOverlap: 0,
+    readsBack: USUAL_DAYS,
+    // Volatility comes in spells. This is enough for the tests to keep their level where a spell's half-life is 35 days.
+    extraOverlap: 7,
     outcomes: volatilityChanges,
   },
 } satisfies Record<string, Declaration>;
@@ -69,23 +76,31 @@ export type Target = ReturnType<typeof targetOf>;
 
 export function targetOf({ target = 'up', horizon = 1 }: Partial<TargetChoice>) {
   const declared: Declaration = TARGETS[target];
-  const over = horizon === 1 ? 'over 1 day' : `over ${horizon} days`;
   return {
     ...declared,
     name: target,
     horizon,
     /** Whether it is the paper's target: up, over 1 day. */
     isDefault: target === 'up' && horizon === 1,
-    /** Such as "volatile over 5 days". */
-    title: `${declared.label.toLowerCase()} ${over}`,
+    /** Such as "volatile over 5 days". Links hold this text, in the keys of scenarios and uploads. */
+    title: `${declared.label.toLowerCase()} over ${count(horizon, 'day')}`,
     /** Such as "P(volatile)". */
     probability: `P(${declared.answers[1]})`,
+    /** Such as "the 5 trading days". */
+    days: horizon === 1 ? 'the trading day' : `the ${horizon} trading days`,
     /** Such as "rises over the next 5 trading days". */
     event: `${declared.verb} ${horizon === 1 ? 'on the next trading day' : `over the next ${horizon} trading days`}`,
   };
 }
 
-export const UP = targetOf({});
+export const PAPER_TARGET: TargetChoice = { target: 'up', horizon: 1 };
+export const UP = targetOf(PAPER_TARGET);
+
+/** For names and keys, which leave the paper's target unsaid. */
+export function titleUnlessDefault(choice: Partial<TargetChoice>): string[] {
+  const { isDefault, title } = targetOf(choice);
+  return isDefault ? [] : [title];
+}
 
 /** A prediction is made at one close, and dated by the next trading day: the first day of its outcome. */
 export function predictionDay(outcomeDay: number): number {

@@ -49,7 +49,7 @@ test('a run, its inner view and its backtests match the command line', async ({ 
   await train(page);
   const predictions = `${tempFolder()}/predictions.csv`;
   const expected = await run({}, '--predictions', predictions);
-  for (const name of ['acc', 'mcc', 'alwaysUpAcc', 'validationLoss'])
+  for (const name of ['acc', 'mcc', 'baselineAcc', 'validationLoss'])
     await expect(metric(page, name)).toHaveText(fixed(expected[name], 4));
   for (const title of ['Loss', 'Confusion matrix', 'Calibration', 'By confidence', /^By stock/])
     await drawn(page, title);

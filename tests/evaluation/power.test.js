@@ -4,7 +4,8 @@ import { Random } from '../../src/common/random.ts';
 import { differenceTest, lossDifferences, skillTest } from '../../src/evaluation/bootstrap.ts';
 import { accuracy, matthews } from '../../src/evaluation/classification.ts';
 import { pooled } from '../../src/evaluation/daily.ts';
-import { criticalValue, detectableAccuracy, detectableEdges } from '../../src/evaluation/power.ts';
+import { criticalValue } from '../../src/evaluation/normal.ts';
+import { detectableAccuracy, detectableEdges } from '../../src/evaluation/power.ts';
 import { jobsonKorkie } from '../../src/evaluation/significance.ts';
 import { trivialAnswer } from '../../src/evaluation/trivial.ts';
 

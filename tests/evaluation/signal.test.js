@@ -2,14 +2,20 @@ import { expect, test } from 'vitest';
 import { emptyForecast } from '../../src/evaluation/forecast.ts';
 import { diagnoseSignal, rankIc } from '../../src/evaluation/signal.ts';
 import { History } from '../../src/market/history.ts';
-import { UP } from '../../src/targets/target.ts';
+import { targetOf } from '../../src/targets/target.ts';
 import oracle from '../fixtures/oracles/signal.json';
 import { marketOf } from '../support/markets.js';
 
 function forecastOf(horizon, change = (score) => score) {
-  const forecast = emptyForecast(new History(marketOf(oracle.closes)), UP, 1, oracle.closes.length, 0);
+  const forecast = emptyForecast(
+    new History(marketOf(oracle.closes)),
+    targetOf({ horizon }),
+    1,
+    oracle.closes.length,
+    0,
+  );
   const probabilities = Float64Array.from(oracle.scores.flat(), (score) => (score === null ? NaN : change(score)));
-  return { ...forecast, horizon, probabilities, active: forecast.tradable };
+  return { ...forecast, probabilities, active: forecast.tradable };
 }
 
 const near = (known) =>

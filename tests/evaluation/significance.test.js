@@ -60,7 +60,7 @@ test('Brier, AUC and rank IC match scikit-learn and SciPy', () => {
     dates: returns.map(String),
     symbols: returns[0].map(String),
     probabilities: Float64Array.from(probability.flat()),
-    returns: Float64Array.from(returns.flat()),
+    outcomes: Float64Array.from(returns.flat()),
     labels: Int8Array.from(returns.flat(), (change) => Number(change > 0)),
   };
   expect(scoreProbabilities(forecast)).toEqual({
@@ -116,10 +116,10 @@ describe('the day-block bootstrap', () => {
 
   test('widens with the horizon, when outcomes overlap', () => {
     const random = new Random(1);
-    const shocks = range(0, 140).map(() => random.normal());
-    const overlapping = range(0, 120).map((day) => 2 + sum(shocks.slice(day, day + 20)));
+    const shocks = range(0, 220).map(() => random.normal());
+    const overlapping = range(0, 200).map((day) => 2 + sum(shocks.slice(day, day + 20)));
     const size = ({ statistic }) => Math.abs(statistic);
-    expect(size(differenceTest(overlapping, { horizon: 20 }))).toBeLessThan(0.9 * size(differenceTest(overlapping)));
+    expect(size(differenceTest(overlapping, { overlap: 20 }))).toBeLessThan(0.9 * size(differenceTest(overlapping)));
     expect(size(dieboldMariano(overlapping, 20))).toBeLessThan(0.9 * size(dieboldMariano(overlapping)));
   });
 

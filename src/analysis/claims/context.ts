@@ -11,6 +11,7 @@ import { describeVariant } from '../compare/names.ts';
 import { periodInMethod } from '../../experiment/method.ts';
 import { compareRuns, type ComparedRun, type Scenario } from '../compare/table.ts';
 import type { Neighbourhood } from '../neighbours/nearest.ts';
+import { PAPER_TARGET } from '../../targets/target.ts';
 import { PAPER_K, PAPER_MARKETS, PAPER_SEEDS, PERIODS, type MarketKey, type PaperScenario } from './paper.ts';
 
 export interface MarketFacts {
@@ -76,7 +77,7 @@ export class ClaimContext {
     const { market, period } = where;
     const k = PAPER_K[period in REGIMES ? (period as Regime) : 'recent'];
     const planned = { k, ...this.inputs.plan, ...changes, ...periodInMethod(PERIODS[period], this.method), model };
-    const settings = essential({ ...DEFAULT_SETTINGS, ...planned });
+    const settings = essential({ ...DEFAULT_SETTINGS, ...planned, ...PAPER_TARGET });
     const prices = this.pricesOf(where);
     const found = prices && this.index.get(identityOf(prices, { ...settings, seed: 0 }, this.method));
 

@@ -170,7 +170,7 @@ export function costsInOrder(context: ClaimContext, where: PaperScenario): Check
 function detectableLead(a: Row, b: Row, figure: Figure): Partial<DetectableEdges> | undefined {
   if (figure === 'rmdd' || figure === 'totalReturn') return undefined;
   const [ofA, ofB] = onSameDays([a, b].map(({ seeds }) => meanOverSeeds(onSameDays(seeds.map(({ days }) => days)))));
-  return { [figure]: detectableEdges(ofA, ofB, { horizon: a.seeds[0].forecast.horizon })[figure] };
+  return { [figure]: detectableEdges(ofA, ofB)[figure] };
 }
 
 function rowFor(table: Scenario | undefined, who: ModelName | 'market'): Row | undefined {

@@ -6,7 +6,7 @@ import type { Row } from './rows.ts';
 type Name = keyof Settings;
 
 const ALWAYS_NAMED: Name[] = ['recipe', 'size'];
-const NEVER_NAMED: Name[] = ['model', 'testFrom', 'testTo', 'validationMonths', 'seed'];
+const NEVER_NAMED: Name[] = ['model', 'target', 'horizon', 'testFrom', 'testTo', 'validationMonths', 'seed'];
 
 /** The recipe, the size, and every other setting that is not at its default. Links hold this text, in a row's key. */
 export function describeVariant(settings: Settings): string {

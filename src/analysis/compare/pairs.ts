@@ -10,6 +10,8 @@ import { dieboldMariano, holm, jobsonKorkie, pesaranTimmermann, type Test } from
 import type { Row } from './rows.ts';
 import type { Scenario } from './table.ts';
 import { callsOf, cutForecast } from '../../evaluation/forecast.ts';
+import { overlapOf } from '../../evaluation/overlap.ts';
+import { targetOf } from '../../targets/target.ts';
 
 export interface Pair {
   scenario: Scenario;
@@ -20,6 +22,9 @@ export interface Pair {
 export interface PairResult extends Pair {
   stockDays: number;
   days: number;
+  /** The target's. */
+  overlap: number;
+  traded: boolean;
   /** Either row holds scores, so that only their Sharpe ratios can be compared. */
   ranksOnly: boolean;
   /** On the common stock-days. Null if there are none. */
@@ -90,7 +95,7 @@ function testPair(pair: Pair, comparisons: number) {
     stockDays,
   } = commonDays(pair);
   const ranksOnly = Boolean(pair.a.ranksOnly || pair.b.ranksOnly);
-  const { dates, horizon } = pair.a.seeds[0].forecast;
+  const [{ dates }, overlap] = [pair.a.seeds[0].forecast, overlapOf(pair.scenario)];
   const [countsA, countsB] = [pooled(a), pooled(b)];
   const [returnsA, returnsB] = [a, b].map((days) => days.map((day) => day.net));
   const differences = lossDifferences(a, b).filter((difference) => !Number.isNaN(difference));
@@ -101,17 +106,19 @@ function testPair(pair: Pair, comparisons: number) {
   return {
     ...pair,
     ranksOnly,
+    overlap,
+    traded: targetOf(pair.scenario).traded,
     stockDays: ranksOnly ? stockDays() : differences.length && Math.round(sizeOf(countsA)),
     days: ranksOnly ? a.length : differences.length,
     accuracies: differences.length ? ([accuracy(countsA), accuracy(countsB)] as [number, number]) : null,
     tests: {
-      dieboldMariano: dieboldMariano(differences, horizon),
-      bootstrapDifference: differenceTest(differences, { horizon }),
-      pesaranTimmermann: pesaranTimmermann(countsA),
-      bootstrapSkill: skillTest(a, { horizon }),
+      dieboldMariano: dieboldMariano(differences, overlap),
+      bootstrapDifference: differenceTest(differences, { overlap }),
+      pesaranTimmermann: pesaranTimmermann(countsA, overlap),
+      bootstrapSkill: skillTest(a, { overlap }),
       jobsonKorkie: jobsonKorkie(returnsA, returnsB),
     },
-    detectable: detectableEdges(a, b, { horizon, tests: comparisons }),
+    detectable: detectableEdges(a, b, { overlap, tests: comparisons }),
     deflatedSharpe: deflatedSharpe(returnsA, trials),
     comparisons,
   };

@@ -3,7 +3,16 @@ import { mean, sampleDeviation } from '../../common/arrays.ts';
 import { fixed } from '../../common/format.ts';
 import type { Trading } from '../../evaluation/backtest.ts';
 import { bootstrapIntervals, type Interval } from '../../evaluation/bootstrap.ts';
-import { daysOf, FIGURES, figuresOf, meanOverSeeds, onSameDays, pooled, sizeOf } from '../../evaluation/daily.ts';
+import {
+  daysOf,
+  FIGURES,
+  figuresOf,
+  meanOverSeeds,
+  NOT_TRADED,
+  onSameDays,
+  pooled,
+  sizeOf,
+} from '../../evaluation/daily.ts';
 import type { Day, Figure } from '../../evaluation/daily.ts';
 import { callsOf, type Forecast } from '../../evaluation/forecast.ts';
 import { equity } from '../../evaluation/performance.ts';
@@ -11,6 +20,10 @@ import { scoreProbabilities, SCORES_NOTE } from '../../evaluation/scores.ts';
 import { modelOf, type ModelName } from '../../models/catalogue.ts';
 import type { Model } from '../../models/model.ts';
 import type { Settings } from '../../experiment/settings.ts';
+import { overlapOf } from '../../evaluation/overlap.ts';
+import { commonerLabel, trivialAnswer } from '../../evaluation/trivial.ts';
+import { show } from '../../evaluation/labels.ts';
+import { targetOf } from '../../targets/target.ts';
 
 export interface Spread {
   /** Over the seeds for which the figure is defined, of which there are `count`. */
@@ -70,7 +83,7 @@ export function seedResult(seed: number | null, forecast: Forecast, trading: Tra
 
 export function rowOf(heading: Heading, seeds: SeedResult[]): Row {
   const spreads = FIGURES.map((figure) => [figure, spreadOf(seeds.map((seed) => seed[figure]))]);
-  const days = meanOverSeeds(onSameDays(seeds.map((seed) => seed.days)));
+  const days = meanOverSeeds(onSameDays(seeds.map((seed) => seed.days))).filter(({ net }) => !Number.isNaN(net));
   const [{ forecast }] = seeds;
   const scores = forecast.ranksOnly && remember(forecast, 'scores', () => describeScores(forecast));
   return {
@@ -90,24 +103,43 @@ function describeScores(forecast: Forecast) {
   return { note, stockDays: callsOf(forecast).length };
 }
 
-/** Always-up and the market, on the active stocks of a forecast. */
-export function referenceRows(forecast: Forecast, trading: Trading): [alwaysUp: Row, market: Row] {
-  const allUp = remember(forecast, 'always up', () => ({
-    ...forecast,
-    ranksOnly: false,
-    probabilities: Float64Array.from(forecast.active, (active) => active || NaN),
-  }));
-  const alwaysUp = seedResult(null, allUp, trading);
-  const held = remember(alwaysUp.days, 'market', () =>
-    alwaysUp.days.map((day) => ({ ...day, ...pooled([]), net: day.market, traded: true })),
-  );
-  const common = { variant: '', role: 'reference' as const, notes: [] };
-  return [
-    rowOf({ ...common, key: 'always-up', label: modelOf('always-up').label, model: 'always-up' }, [alwaysUp]),
-    rowOf({ ...common, key: 'market', label: 'Market', variant: 'equal weights, no costs', model: null }, [
-      resultOfDays(null, allUp, held),
-    ]),
-  ];
+/**
+ * A constant answer and, if the target is traded, the market, on the active stocks of a forecast. For the target "up" that
+ * answer is the paper's always-up, which is also a way to trade. For any other it is the commoner label.
+ */
+export function referenceRows(forecast: Forecast, trading: Trading) {
+  const saying = (label: number) =>
+    remember(forecast, `always ${label}`, () => ({
+      ...forecast,
+      probabilities: Float64Array.from(forecast.active, (active) => (active ? label : NaN)),
+    }));
+  const alwaysUp = seedResult(null, saying(1), trading);
+  const { label, heading, name, acc } = commonerLabel(alwaysUp.acc!, forecast);
+  const common = { variant: '', role: 'reference' as const, model: null, notes: [] };
+  const rows: Row[] = [];
+  if (forecast.target === 'up') {
+    const notes = label ? [] : [`Down was the commoner label, and ${name} scores ${show('acc', acc)}.`];
+    rows.push(
+      rowOf({ ...common, key: 'always-up', label: modelOf('always-up').label, model: 'always-up', notes }, [alwaysUp]),
+    );
+  } else {
+    const days = remember(forecast, 'trivial days', () =>
+      trivialAnswer(alwaysUp.days).days.map((day) => ({ ...day, ...NOT_TRADED })),
+    );
+    rows.push(
+      rowOf({ ...common, key: `always-${targetOf(forecast).answers[label]}`, label: heading }, [
+        resultOfDays(null, saying(label), days),
+      ]),
+    );
+  }
+  if (targetOf(forecast).traded) {
+    const held = remember(alwaysUp.days, 'market', () =>
+      alwaysUp.days.map((day) => ({ ...day, ...pooled([]), net: day.market, traded: true })),
+    );
+    const market = { ...common, key: 'market', label: 'Market', variant: 'equal weights, no costs' };
+    rows.push(rowOf(market, [resultOfDays(null, saying(1), held)]));
+  }
+  return { rows, trivial: { name, acc } };
 }
 
 /**
@@ -115,9 +147,9 @@ export function referenceRows(forecast: Forecast, trading: Trading): [alwaysUp: 
  * and the deviation shows that from the seed. This is the slow part of a table, so it is apart from `rowOf`, and remembered.
  */
 export function intervalsOf({ seeds }: Row): Record<Figure, Interval | null> {
-  const [series, { horizon }] = [seeds.map((seed) => seed.days), seeds[0].forecast];
+  const [series, overlap] = [seeds.map((seed) => seed.days), overlapOf(seeds[0].forecast)];
   const holder = series.reduce<object>((node, days) => remember(node, days, () => ({})), series[0]);
-  return remember(holder, 'intervals', () => bootstrapIntervals(onSameDays(series), { horizon }));
+  return remember(holder, 'intervals', () => bootstrapIntervals(onSameDays(series), { overlap }));
 }
 
 function resultOfDays(seed: number | null, forecast: Forecast, days: Day[]): SeedResult {

@@ -1,4 +1,4 @@
-// The comparison table: runs and uploaded forecasts, grouped by scenario (prices and period) and then by model.
+// The comparison table: runs and uploaded forecasts, grouped by scenario (prices, period and target) and then by model.
 import { whole } from '../../common/format.ts';
 import { paperTrading, type Trading } from '../../evaluation/backtest.ts';
 import { callsOf, cutForecast, type Forecast } from '../../evaluation/forecast.ts';
@@ -7,6 +7,7 @@ import { cleaningOf, earlierMethodNote, methodMarks } from '../../experiment/met
 import type { PricesId, Run } from '../../experiment/record.ts';
 import type { Period } from '../../market/split.ts';
 import { modelOf, MODEL_NAMES } from '../../models/catalogue.ts';
+import { titleUnlessDefault, type TargetChoice } from '../../targets/target.ts';
 import { describeVariant, nameRows } from './names.ts';
 import { describePeriod, periodKey } from './periods.ts';
 import { referenceRows, remember, rowOf, seedResult, type Row } from './rows.ts';
@@ -25,15 +26,17 @@ export interface Upload {
   notes?: string[];
 }
 
-/** One set of prices in one period. All its rows are scored against the same outcomes. */
-export interface Scenario {
+/** One target on one set of prices in one period. All its rows are scored against the same outcomes. */
+export interface Scenario extends TargetChoice {
   key: string;
   label: string;
   data: Prices;
   testFrom: string;
   testTo: string;
   trading: Trading;
-  /** In the catalogue's order, then the uploads, always-up and the market. */
+  /** Always giving the commoner label. */
+  trivial: { name: string; acc: number };
+  /** In the catalogue's order, then the uploads and the references. */
   rows: Row[];
 }
 
@@ -53,11 +56,14 @@ export function compareRuns(
 ): Scenario[] {
   const known = [...currentPrices, ...runs.map(({ data }) => data).filter(({ cleaned }) => cleaned)];
   const current = (data: PricesId) => known.find(({ hash }) => hash === data.hash) ?? data;
-  const scenarioOf = (key: string, data: Prices, { testFrom, testTo }: Dates, period: string): Scenario => {
-    const cleaning = cleaningOf(data, testTo);
+  const scenarioOf = (key: string, data: Prices, given: Dates & TargetChoice, period: string) => {
+    const { testFrom, testTo, target, horizon } = given;
+    const cleaning = cleaningOf(data, testTo, horizon);
     const which = cleaning ? `prices cleaned as ${cleaning.slice(0, 6)}` : 'earlier method, prices not cleaned';
-    const label = `${data.name}, ${period}${cleaning === cleaningOf(current(data), testTo) ? '' : ` (${which})`}`;
-    return { key, label, data, testFrom, testTo, trading: tradingFor(data), rows: [] };
+    const label =
+      [data.name, period, ...titleUnlessDefault(given)].join(', ') +
+      `${cleaning === cleaningOf(current(data), testTo, horizon) ? '' : ` (${which})`}`;
+    return { key, label, data, testFrom, testTo, target, horizon, trading: tradingFor(data) };
   };
 
   const scoredWhole = new Set<Upload>();
@@ -65,7 +71,9 @@ export function compareRuns(
     const [{ data, settings }] = members;
     const scenario = scenarioOf(key, data, settings, describePeriod(settings));
     const joining = uploads.flatMap((upload) => {
-      const cut = scenarioKey(upload.data, settings) === key && cutToPeriod(upload.forecast, settings);
+      const { target, horizon } = upload.forecast;
+      const cut =
+        scenarioKey(upload.data, { ...settings, target, horizon }) === key && cutToPeriod(upload.forecast, settings);
       if (!cut) return [];
       if (cut.dates.length === upload.forecast.dates.length) scoredWhole.add(upload);
       return uploadRow(upload, cut, scenario.trading);
@@ -73,13 +81,17 @@ export function compareRuns(
     return withReferences(scenario, [...modelRows(members, scenario.trading, current(data)), ...joining]);
   });
 
-  const spanKey = ({ data, forecast: { dates } }: Upload) =>
-    [data.hash, dates[0], dates.at(-1), cleaningOf(data, dates.at(-1)!)].join(' ').trim();
+  const spanKey = ({ data, forecast }: Upload) => {
+    const [from, to] = [forecast.dates[0], forecast.dates.at(-1)!];
+    return [data.hash, from, to, ...titleUnlessDefault(forecast), cleaningOf(data, to, forecast.horizon)]
+      .join(' ')
+      .trim();
+  };
   const others = uploads.filter((upload) => !scoredWhole.has(upload));
   const ofUploads = [...groupBy(others, spanKey)].map(([key, members]) => {
     const [{ data, forecast }] = members;
     const [testFrom, testTo] = [forecast.dates[0], forecast.dates.at(-1)!];
-    const scenario = scenarioOf(key, data, { testFrom, testTo }, `${testFrom} to ${testTo}`);
+    const scenario = scenarioOf(key, data, { ...forecast, testFrom, testTo }, `${testFrom} to ${testTo}`);
     const rows = members.map((upload) => uploadRow(upload, upload.forecast, scenario.trading));
     return withReferences(scenario, rows);
   });
@@ -92,8 +104,9 @@ export function compareRuns(
 }
 
 /** Links hold these keys. Prices that were cleaned differently have other stock-days, and so another key. */
-export function scenarioKey(prices: PricesId, period: Period): string {
-  return [prices.hash, periodKey(period), cleaningOf(prices, period.testTo)].join(' ').trim();
+export function scenarioKey(prices: PricesId, period: Period & Partial<TargetChoice>): string {
+  const cleaning = cleaningOf(prices, period.testTo, period.horizon);
+  return [prices.hash, periodKey(period), ...titleUnlessDefault(period), cleaning].join(' ').trim();
 }
 
 export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
@@ -139,9 +152,9 @@ function uploadRow({ hash, label, forecast: { dates }, notes = [] }: Upload, sco
   return rowOf({ ...heading, partial, notes: partial ? [outside, ...notes] : [...notes] }, seeds);
 }
 
-/** Adds always-up, which stands for any run of it, and the market. Rows that cover other stock-days say so. */
-function withReferences(scenario: Scenario, given: Row[]): Scenario {
-  const references = referenceRows(given[0].seeds[0].forecast, scenario.trading);
+/** Adds the references, of which always-up stands for any run of it. Rows that cover other stock-days say so. */
+function withReferences(scenario: Omit<Scenario, 'rows' | 'trivial'>, given: Row[]): Scenario {
+  const { rows: references, trivial } = referenceRows(given[0].seeds[0].forecast, scenario.trading);
   const rows = given.filter((row) => row.role !== 'reference');
   const [{ stockDays }] = references;
   for (const row of rows.filter((row) => row.stockDays !== stockDays)) {
@@ -151,7 +164,7 @@ function withReferences(scenario: Scenario, given: Row[]): Scenario {
       `Scored on ${whole(row.stockDays)} stock-days from ${dates[0]} to ${dates.at(-1)}, where the references have ${whole(stockDays)}.`,
     );
   }
-  return { ...scenario, rows: [...rows, ...references] };
+  return { ...scenario, trivial, rows: [...rows, ...references] };
 }
 
 function cutToPeriod(forecast: Forecast, { testFrom, testTo }: Period): Forecast | undefined {

@@ -2,9 +2,9 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { isInputError, messageOf } from '../../common/errors.ts';
 import { fixed } from '../../common/format.ts';
 import type { BackendChoice } from '../../compute/backend.ts';
-import { measure } from '../../evaluation/metrics.ts';
+import { measure, headlineScores } from '../../evaluation/metrics.ts';
 import type { Run } from '../../experiment/record.ts';
-import { SCORE_COLUMNS, scoreCells } from '../../reporting/scores.ts';
+import { SCORE_COLUMNS, scoreCells, TRIVIAL_HEADING } from '../../reporting/scores.ts';
 import { tableToText } from '../../reporting/table.ts';
 import { explainError } from '../advice.ts';
 import { backendOption, jsonOption, tradingFrom } from '../options.ts';
@@ -91,7 +91,7 @@ function scoresOf({ purpose, market }: Job, { validation, test }: Run) {
   const scores = purpose === 'sweep' ? undefined : measure(test, tradingFrom({}, market));
   if (!scores) return { validation };
   const { acc, mcc, asr, rmdd, totalReturn, daysTraded, alwaysUpAcc } = scores;
-  return { validation, scores: { acc, mcc, asr, rmdd, totalReturn, daysTraded, alwaysUpAcc } };
+  return { validation, scores: { acc, mcc, asr, rmdd, totalReturn, daysTraded, alwaysUpAcc, ...headlineScores(test) } };
 }
 
 function report(outcomes: Map<Job, Outcome>, results: Results, { json }: Flags): void {
@@ -114,13 +114,13 @@ function report(outcomes: Map<Job, Outcome>, results: Results, { json }: Flags):
   const counts = STATUSES.map((status) => [status, runs.filter((run) => run.status === status).length] as const);
   if (json) return console.log(JSON.stringify({ ...Object.fromEntries(counts), runs }));
   const named = (...names: string[]) => names.map((name) => ({ name }));
-  const columns = [...named('Key', 'Status', 'Validation ACC'), ...SCORE_COLUMNS, ...named('Always up', 'Run')];
+  const columns = [...named('Key', 'Status', 'Validation ACC'), ...SCORE_COLUMNS, ...named(TRIVIAL_HEADING, 'Run')];
   const rows = [...outcomes].map(([{ key, label }, { status, validation, scores }]) => [
     key,
     status,
     validation ? fixed(validation.acc, 4) : '',
     ...(scores ? scoreCells(scores) : SCORE_COLUMNS.map(() => '')),
-    scores ? fixed(scores.alwaysUpAcc, 4) : '',
+    scores ? fixed(scores.baselineAcc, 4) : '',
     label,
   ]);
   printTable(tableToText({ columns, rows }));

@@ -6,6 +6,7 @@ import { drawdowns, equity } from '../../evaluation/performance.ts';
 import { exposureOf } from '../../evaluation/portfolio.ts';
 import type { RuleResult } from '../../evaluation/rule-comparison.ts';
 import { ruleOf } from '../../evaluation/rules.ts';
+import { targetOf } from '../../targets/target.ts';
 import { axis, band, bars, COLOURS, faded, guide, line, type Chart } from './chart.ts';
 import { ribbon } from './ribbon.ts';
 
@@ -133,7 +134,7 @@ export function everyGateChart(gates: RuleResult[], chosen: number): Chart {
   };
 }
 
-export function gateChart({ probabilities }: Forecast, { gate, rule, longOnly }: Trading): Chart {
+export function gateChart({ probabilities, ...choice }: Forecast, { gate, rule, longOnly }: Trading): Chart {
   const BINS = 200;
   const counts = new Array<number>(BINS).fill(0);
   for (const probability of probabilities)
@@ -160,7 +161,7 @@ export function gateChart({ probabilities }: Forecast, { gate, rule, longOnly }:
       ),
     ],
     layout: {
-      xaxis: axis('P(up)', { range: [Math.max(0, 0.5 - reach), Math.min(1, 0.5 + reach)] }),
+      xaxis: axis(targetOf(choice).probability, { range: [Math.max(0, 0.5 - reach), Math.min(1, 0.5 + reach)] }),
       yaxis: axis('Stock-days'),
       shapes: gates,
       bargap: 0.05,

@@ -1,5 +1,6 @@
 import { mean, range } from '../../common/arrays.ts';
 import type { DailyMean, SignalDiagnostics } from '../../evaluation/signal.ts';
+import { targetOf } from '../../targets/target.ts';
 import { axis, bars, COLOURS, faded, guide, line, type Chart } from './chart.ts';
 
 const HEIGHT = 220;
@@ -21,10 +22,11 @@ function meansChart(name: string, x: (string | number)[], means: DailyMean[], la
   };
 }
 
-export function quantileChart({ quantiles }: SignalDiagnostics): Chart {
-  return meansChart('Return', ['Lowest', '2nd', '3rd', '4th', 'Highest'], quantiles, {
+export function quantileChart({ quantiles, ...choice }: SignalDiagnostics): Chart {
+  const name = targetOf(choice).traded ? 'Return' : 'Outcome';
+  return meansChart(name, ['Lowest', '2nd', '3rd', '4th', 'Highest'], quantiles, {
     xaxis: axis('Fifth of the scores', { type: 'category' }),
-    yaxis: axis('Return above the mean', { tickformat: '.2~%', hoverformat: '.3%' }),
+    yaxis: axis(`${name} above the mean`, { tickformat: '.2~%', hoverformat: '.3%' }),
   });
 }
 

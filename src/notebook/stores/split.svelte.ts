@@ -13,11 +13,13 @@ export function splitSettings() {
 
 const current = $derived.by((): { days?: Split; problem?: Failure; proposal?: Period } => {
   const { market } = data.shown!;
-  const { value: settings, problem } = attempt(() => parseSettings({ ...splitSettings(), w: 2, rank: 1 }));
+  const { value: settings, problem } = attempt(() =>
+    parseSettings({ ...splitSettings(), horizon: view.settings.horizon, w: 2, rank: 1 }),
+  );
   if (!settings) return { problem };
   const warmUp = warmUpDays(settings);
   const { value: days, problem: refusal } = attempt(() => splitDays(market, settings, warmUp));
-  const proposal = days ? undefined : proposePeriod(market, warmUp);
+  const proposal = days ? undefined : proposePeriod(market, warmUp, settings.horizon);
   return { days, proposal, problem: proposal ? new Failure(splitProblem(market, settings, warmUp)) : refusal };
 });
 

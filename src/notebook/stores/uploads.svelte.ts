@@ -3,6 +3,7 @@ import { sha256 } from 'hash-wasm';
 import type { Upload } from '../../analysis/compare/table.ts';
 import type { Forecast } from '../../evaluation/forecast.ts';
 import { savedUploads, type SavedUpload } from '../../services/storage.ts';
+import { titleUnlessDefault } from '../../targets/target.ts';
 import { couldNotSave, notifyOf } from './notices.svelte.ts';
 
 class Uploads {
@@ -36,11 +37,15 @@ class Uploads {
   }
 }
 
-async function hashOf({ dates, symbols, probabilities, ranksOnly }: Forecast): Promise<string> {
+async function hashOf({ dates, symbols, probabilities, ranksOnly, ...choice }: Forecast): Promise<string> {
   // NaN has many bit patterns, so a missing prediction is hashed as a value that none can have.
   const missing = ranksOnly ? -Infinity : -1;
   const values = await sha256(new Uint8Array(probabilities.map((p) => (Number.isNaN(p) ? missing : p)).buffer));
-  return (await sha256(JSON.stringify([dates, symbols, values, ...(ranksOnly ? ['scores'] : [])]))).slice(0, 16);
+  return (
+    await sha256(
+      JSON.stringify([dates, symbols, values, ...(ranksOnly ? ['scores'] : []), ...titleUnlessDefault(choice)]),
+    )
+  ).slice(0, 16);
 }
 
 export const uploads = new Uploads();

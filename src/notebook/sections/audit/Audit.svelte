@@ -20,6 +20,7 @@
   import Select from '../../widgets/Select.svelte';
   import Slider from '../../widgets/Slider.svelte';
   import Stats, { type Stat } from '../../widgets/Stats.svelte';
+  import { targetOf } from '../../../targets/target.ts';
   import { Auditor, passesOf } from './auditor.svelte.ts';
   import { auditChart } from './chart.ts';
   import { link } from './link.ts';
@@ -46,7 +47,7 @@
   });
   const asked = $derived(plan.value && span && { settings: plan.value.settings, date: market.dates[day], leaky });
 
-  function statsOf({ before, after, acc, honestAcc }: Audit): Stat[] {
+  function statsOf({ before, after, acc, baselineAcc, honestAcc, ...choice }: Audit): Stat[] {
     const change = (value: number) => (value ? value.toPrecision(2) : '0');
     return [
       {
@@ -55,8 +56,17 @@
         note: 'It must be exactly 0',
         metric: 'audit-before',
       },
-      { label: 'Moved after it', value: change(after), note: 'The largest change in P(up)', metric: 'audit-after' },
-      { label: honestAcc === null ? 'ACC' : 'ACC with the leak', value: fixed(acc, 3), note: 'On the unbent prices' },
+      {
+        label: 'Moved after it',
+        value: change(after),
+        note: `The largest change in ${targetOf(choice).probability}`,
+        metric: 'audit-after',
+      },
+      {
+        label: honestAcc === null ? 'ACC' : 'ACC with the leak',
+        value: fixed(acc, 3),
+        note: `On the unbent prices, where the commoner label scores ${fixed(baselineAcc, 3)}`,
+      },
       ...(honestAcc === null
         ? []
         : [{ label: 'ACC without it', value: fixed(honestAcc, 3), note: 'With a trailing average' }]),

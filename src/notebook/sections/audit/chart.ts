@@ -17,10 +17,10 @@ export function auditChart({ days, date, before, after }: Audit): Chart {
     ],
     layout: {
       xaxis: axis('The close at which the predictions were made', { type: 'date' }),
-      yaxis: axis('Largest change in P(up)', { range: [-0.05 * top, 1.08 * top] }),
+      yaxis: axis('Largest change in probability', { range: [-0.05 * top, 1.08 * top] }),
       shapes: [band(date, days.at(-1)!.date, COLOURS.grey, 0.12), guide('x', date)],
       showlegend: true,
     },
-    table: { header: ['close', 'largest change in P(up)'], rows: days.map((day) => [day.date, day.change]) },
+    table: { header: ['close', 'largest change in probability'], rows: days.map((day) => [day.date, day.change]) },
   };
 }

@@ -4,7 +4,7 @@
   import { periodsAYear } from '../../../evaluation/calendar.ts';
   import { GATES } from '../../../evaluation/rule-comparison.ts';
   import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
-  import { provenance } from '../../../reporting/wording.ts';
+  import { provenance, NO_BACKTEST } from '../../../reporting/wording.ts';
   import type { SavedUpload } from '../../../services/storage.ts';
   import { data } from '../../stores/data.svelte.ts';
   import { runs } from '../../stores/runs.svelte.ts';
@@ -17,6 +17,7 @@
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
   import Slider from '../../widgets/Slider.svelte';
+  import { targetOf } from '../../../targets/target.ts';
   import { link } from './link.ts';
   import Results from './Results.svelte';
 
@@ -44,6 +45,8 @@
   Would the predictions have made money? The paper buys at the close where P(up) passes a gate, sells short where
   P(down) does, and unwinds everything at the next close, paying a cost c on each sale. Every control here acts at once,
   on the test days. Predictions that you add in Compare can be traded here too.
+  {#if forecast && forecast.horizon > 1 && targetOf(forecast).traded}These are for {forecast.horizon} days, so each close
+    invests 1/{forecast.horizon} of the capital and holds it that long. The market is bought in the same way.{/if}
 </p>
 <Equation
   parts={[
@@ -113,7 +116,9 @@
   <NeedsRun />
 {/if}
 {#key forecast}
-  {#if forecast && prices && trading.value}<Results {forecast} {prices} trading={trading.value} />{/if}
+  {#if forecast && !targetOf(forecast).traded}<Notice>
+      {NO_BACKTEST}
+    </Notice>{:else if forecast && prices && trading.value}<Results {forecast} {prices} trading={trading.value} />{/if}
 {/key}
 
 <style>

@@ -16,6 +16,7 @@
   import Stats from '../../widgets/Stats.svelte';
   import Table from '../../widgets/Table.svelte';
   import { drawdownChart, equityChart, exposureChart, monthlyChart, turnoverChart } from '../../charts/backtest.ts';
+  import { targetOf } from '../../../targets/target.ts';
   import { link } from './link.ts';
   import TradeTimeline from './TradeTimeline.svelte';
 
@@ -72,10 +73,11 @@
           ]
         : [],
     );
+    const said = test.ranksOnly ? 'Score' : targetOf(test).probability;
     const columns = [
       { name: 'Stock' },
       { name: 'Weight', format: percent },
-      { name: test.ranksOnly ? 'Score' : 'P(up)', format: (value: number | null) => fixed(value, 3) },
+      { name: test.horizon > 1 ? `${said}, latest` : said, format: (value: number | null) => fixed(value, 3) },
       { name: 'Move', format: (value: number | null) => percent(value, 2) },
     ];
     return { columns, rows: rows.sort((a, b) => b[1] - a[1] || b[2] - a[2]).map((row) => [...row]) };
@@ -100,7 +102,7 @@
   chart={equityChart(days)}
   onPick={({ x }) => (link.positionsDate = String(x).slice(0, 10))}
 >
-  By {describeTrading(trading)}. The market holds every active stock in equal weights, at no cost.
+  By {describeTrading(trading, test.horizon)}. The market holds every active stock in equal weights, at no cost.
 </Figure>
 
 {#if traded.length}

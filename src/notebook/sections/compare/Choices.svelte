@@ -7,6 +7,7 @@
   import { WHY_PRESETS } from '../../stores/prices.ts';
   import RecipeSelect from '../../widgets/RecipeSelect.svelte';
   import SizeSelect from '../../widgets/SizeSelect.svelte';
+  import TargetSelect from '../../widgets/TargetSelect.svelte';
   import RunMissing from '../../widgets/RunMissing.svelte';
   import type { MissingRun } from '../../../services/missing-run.ts';
 
@@ -54,6 +55,7 @@
       {/each}
     </fieldset>
   </div>
+  <TargetSelect />
   <Select
     label="Line-up"
     options={[...new Set([...Object.keys(LINE_UPS), lineUp])]}

@@ -26,7 +26,7 @@
   const markets = chosenMarkets();
   const inputs = $derived(
     attempt(() => ({
-      settings: parseSettings({ ...view.settings }),
+      settings: parseSettings({ ...view.settings, model: undefined }),
       traded: (markets.value ?? []).map((market) => ({ market, trading: tradingFor(market.name) })),
     })),
   );

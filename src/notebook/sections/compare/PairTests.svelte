@@ -26,7 +26,7 @@
     ...new Map([...scenarios, shown].flatMap(({ rows }) => rows.map(({ key, name }) => [key, name] as const))),
   ]);
 
-  function statsOf({ a, b, accuracies, stockDays, days, deflatedSharpe: deflated }: PairSummary): Stat[] {
+  function statsOf({ a, b, accuracies, stockDays, days, traded, deflatedSharpe: deflated }: PairSummary): Stat[] {
     const hurdle = deflated && fixed(deflated.benchmark * Math.sqrt(periodsAYear(shown.rows.at(-1)!.equity.dates)), 2);
     return [
       {
@@ -41,7 +41,9 @@
         value: fixed(deflated?.dsr, 3),
         note: deflated
           ? `Confidence that its ASR beats ${hurdle}, luck's best of ${deflated.trials}`
-          : `${a} has no Sharpe ratio, since its returns never vary`,
+          : !traded
+            ? 'This target has no backtest'
+            : `${a} has no Sharpe ratio, since its returns never vary`,
       },
     ];
   }

@@ -3,8 +3,14 @@
   import { FIGURES } from '../../../evaluation/daily.ts';
   import { RULE_OPTIONS, ruleOf } from '../../../evaluation/rules.ts';
   import type { RowDetail, ScenarioSummary } from '../../../analysis/compare/summary.ts';
-  import { headingOf } from '../../../reporting/scores.ts';
-  import { describeTrading, provenance, provenanceOfAll, SEEDS_IN_TABLE } from '../../../reporting/wording.ts';
+  import { headingOf, isOfCalls } from '../../../reporting/scores.ts';
+  import {
+    describeTrading,
+    provenance,
+    provenanceOfAll,
+    SEEDS_IN_TABLE,
+    NO_BACKTEST,
+  } from '../../../reporting/wording.ts';
   import { link } from '../../stores/compare-link.ts';
   import { view } from '../../stores/view.svelte.ts';
   import Figure from '../../widgets/Figure.svelte';
@@ -14,6 +20,7 @@
   import { ablationChart, equityChart, spreadChart } from './charts.ts';
   import { chosenModels, inRoles } from './line-ups.ts';
   import { figureParts, hasTraded, seedsTable, setUpOf, standingsTable } from '../../../reporting/comparison-tables.ts';
+  import { targetOf } from '../../../targets/target.ts';
 
   const { scenarios, shown }: { scenarios: ScenarioSummary[]; shown: ScenarioSummary<RowDetail> } = $props();
 
@@ -21,8 +28,10 @@
   const { rows } = $derived(shown);
   const source = $derived(provenance(shown.data));
   const notes = $derived([...new Set(rows.flatMap((row) => row.notes))]);
-  const idle = $derived(rows.filter((row) => !hasTraded(row)));
-  const figure = $derived(link.compareFigure);
+  const { traded } = $derived(targetOf(shown));
+  const idle = $derived(rows.filter((row) => row.figures.totalReturn.count && !hasTraded(row)));
+  const figures = $derived(FIGURES.filter((each) => traded || isOfCalls(each)));
+  const figure = $derived(figures.includes(link.compareFigure) ? link.compareFigure : 'acc');
   const ablated = $derived(scenarios.filter((scenario) => scenario.rows.some(({ role }) => role === 'ablation')));
   const withAblations = $derived([...new Set([...chosenModels(), ...inRoles('method', 'ablation')])]);
 </script>
@@ -35,11 +44,11 @@
       bind:value={() => shown.key, (key) => (link.compareShown = key)}
     />
   {/if}
-  <Select label="Trading" options={RULE_OPTIONS} bind:value={view.trading.rule} />
+  {#if traded}<Select label="Trading" options={RULE_OPTIONS} bind:value={view.trading.rule} />{/if}
   <Select
     label="Figure to chart"
-    options={FIGURES.map((each) => [each, headingOf(each)] as const)}
-    bind:value={link.compareFigure}
+    options={figures.map((each) => [each, headingOf(each)] as const)}
+    bind:value={() => figure, (picked) => (link.compareFigure = picked)}
   />
 </div>
 
@@ -62,8 +71,8 @@
     {/if}
   {/snippet}
   {SEEDS_IN_TABLE}
-  Tested on {whole(rows.at(-2)!.stockDays)} stock-days from {shown.testFrom} to {shown.testTo}. The Backtest section
-  sets the trading: {describeTrading(shown.trading)}.
+  Tested on {whole(rows.find(({ role }) => role === 'reference')!.stockDays)} stock-days from {shown.testFrom} to {shown.testTo}.
+  {traded ? `The Backtest section sets the trading: ${describeTrading(shown.trading, shown.horizon)}.` : NO_BACKTEST}
   {#if notes.length}
     <ol>
       {#each notes as note (note)}<li>{note}</li>{/each}
@@ -85,14 +94,14 @@
 </details>
 
 <div class="columns">
-  <Figure title="{headingOf(figure)}, seed by seed" {source} chart={spreadChart(rows, figure)}>
+  <Figure title="{headingOf(figure)}, seed by seed" {source} chart={spreadChart(shown, figure)}>
     A dot is a seed, a tick is their mean, and a bar is its 95% interval. The dotted line is
-    {figure === 'acc' || figure === 'mcc' ? 'always saying "up"' : 'the market'}.
+    {isOfCalls(figure) ? shown.trivial.name : 'the market'}.
   </Figure>
-  <Figure title="Equity curves of the models" {source} chart={(width) => equityChart(rows, width)}>
-    After costs, with the capital split evenly among the seeds. A model that never traded is left out. Click a name to
-    hide its curve.
-  </Figure>
+  {#if traded}<Figure title="Equity curves of the models" {source} chart={(width) => equityChart(rows, width)}>
+      After costs, with the capital split evenly among the seeds. A model that never traded is left out. Click a name to
+      hide its curve.
+    </Figure>{/if}
 </div>
 
 {#if ablated.length}

@@ -12,10 +12,9 @@
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
+  import { titleUnlessDefault } from '../../../targets/target.ts';
 
-  let dated = $state<Dated>('target');
-  /** Until the user chooses, a file in Qlib's layout is dated as Qlib dates it. */
-  let hasChosen = false;
+  let dated = $state<Dated | ''>('');
   let reading = $state(false);
   let problem = $state.raw<{ of: Failure; values: ReadOptions; retry(changes: ReadOptions): unknown }>();
   /** The last upload, if it seems to be dated the other way. */
@@ -25,9 +24,9 @@
     const { market, hash, cleaned } = shown;
     [reading, problem, doubt] = [true, undefined, undefined];
     try {
-      const warmUp = warmUpDays(parseSettings({ ...view.settings }));
+      const settings = parseSettings({ ...view.settings, model: undefined });
       const { forecast, notes, likelyDated } = await askOwnAnalyst((analyst) =>
-        analyst.readPredictions(file, options, market, warmUp, hasChosen ? dated : undefined),
+        analyst.readPredictions(file, options, market, warmUpDays(settings), dated || undefined, settings),
       );
       const prices = { name: market.name, simulated: market.simulated, hash, cleaned };
       const id = await uploads.add({ label: file.name, data: prices, forecast, notes });
@@ -52,7 +51,7 @@
 
   async function redate() {
     const { id, likely, readAgain } = doubt!;
-    [dated, hasChosen] = [likely, true];
+    dated = likely;
     const replacement = await readAgain();
     if (replacement && replacement !== id) await uploads.remove(id);
   }
@@ -61,15 +60,15 @@
 <div class="controls">
   <Select
     label="Predictions are dated by"
-    options={Object.entries(DATINGS) as [Dated, string][]}
-    bind:value={() => dated, (value) => ([dated, hasChosen] = [value, true])}
+    options={[['', 'As its headings suggest'], ...Object.entries(DATINGS)] as [Dated | '', string][]}
+    bind:value={dated}
   />
   <FileButton label="Add your own predictions…" onFiles={([file]) => add(file)} />
   {#if reading}
     <progress aria-label="Reading predictions"></progress>
   {:else}
     <span class="soft check">
-      Rows of <code>date,symbol,probability</code> or <code>score</code> for {data.shown!.market.name}.
+      Rows of <code>date,symbol,probability</code> or <code>score</code> for {data.shown!.market.name} and the target above.
     </span>
   {/if}
 </div>
@@ -84,7 +83,8 @@
   <ul class="soft" aria-label="Your predictions">
     {#each uploads.all as { id, hash, label, data: prices, forecast } (id)}
       <li>
-        {label} [{hash.slice(0, 6)}], on {prices.name} from {forecast.dates[0]} to {forecast.dates.at(-1)}
+        {[`${label} [${hash.slice(0, 6)}]`, ...titleUnlessDefault(forecast)].join(', ')}, on {prices.name} from {forecast
+          .dates[0]} to {forecast.dates.at(-1)}
         <button class="quiet" onclick={() => uploads.remove(id)}>Remove</button>
       </li>
     {/each}

@@ -25,10 +25,12 @@ function lineAxis(names: string[]) {
   return { tickvals: names.map((_, place) => place), ticktext: names, range: [names.length - 0.5, -0.5] };
 }
 
-export function spreadChart(all: RowDetail[], figure: Figure): Chart {
+export function spreadChart({ rows: all, trivial }: ScenarioSummary<RowDetail>, figure: Figure): Chart {
   const isCall = figure === 'acc' || figure === 'mcc';
   const rows = all.filter((row) => row.figures[figure].mean !== null && (isCall || hasTraded(row)));
-  const reference = rows.find(({ key }) => key === (isCall ? 'always-up' : 'market'))?.figures[figure].mean;
+  const reference = isCall
+    ? { acc: trivial.acc, mcc: 0 }[figure]
+    : rows.find(({ key }) => key === 'market')?.figures[figure].mean;
   const seeds = rows.flatMap((row, place) => row.seeds.map((seed) => ({ row, place, seed })));
   const inPercent = figure === 'rmdd' || figure === 'totalReturn';
   const colourOf = (row: RowSummary) => ROLE_COLOURS[row.role];

@@ -111,7 +111,7 @@
   {/if}
   {#if signal.value}
     <div class={['stack', { stale: !isCurrent || signal.busy }]} aria-busy={signal.busy}>
-      <SignalDiagnostics signal={signal.value} />
+      <SignalDiagnostics signal={signal.value} tries={Math.max(1, tried)} />
     </div>
   {/if}
 {/if}

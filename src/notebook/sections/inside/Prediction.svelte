@@ -14,6 +14,7 @@
   import Slider from '../../widgets/Slider.svelte';
   import Stats from '../../widgets/Stats.svelte';
   import { explore } from '../../stores/explore.ts';
+  import { targetOf } from '../../../targets/target.ts';
   import { nextTokenChart, sequenceChart, stocksChart, timeChart } from './charts.ts';
   import { link } from './link.ts';
 
@@ -47,7 +48,7 @@
 
   const stats = $derived.by(() => {
     if (!inside) return [];
-    const { change, date } = inside;
+    const [{ date }, target] = [inside, targetOf(test)];
     const isEnsemble = settings.ensemble > 1;
     const cell = test.dates.indexOf(date) * test.symbols.length + test.symbols.indexOf(inside.symbol);
     const probability = isEnsemble ? test.probabilities[cell] : inside.probability;
@@ -57,19 +58,21 @@
       value: fixed(inside.probability, 4),
       note: "the network in the charts; the run uses the members' mean",
     };
-    const right = change !== undefined && probability > 0.5 === change > 0;
+    const [outcome, said] = [test.outcomes[cell], Number(probability > 0.5)];
     return [
       {
-        label: `P(up) for ${date}`,
+        label: `${target.probability} for ${target.horizon > 1 ? `${target.horizon} days from ` : ''}${date}`,
         metric: 'probability',
         value: fixed(probability, 4),
-        note: `so the run calls ${inside.symbol} ${probability > 0.5 ? 'up' : 'down'}`,
+        note: `so the run calls ${inside.symbol} ${target.answers[said]}`,
       },
       ...(isEnsemble ? [ofMember] : []),
       {
-        label: 'What happened',
-        value: change === undefined ? 'no price' : percent(change, 2),
-        note: change === undefined ? 'so it is not scored' : `the call was ${right ? 'right' : 'wrong'}`,
+        label: target.isDefault ? 'What happened' : `The ${target.outcome}`,
+        value: Number.isNaN(outcome) ? 'no price' : percent(outcome, 2),
+        note: Number.isNaN(outcome)
+          ? 'so it is not scored'
+          : `the call was ${said === test.labels[cell] ? 'right' : 'wrong'}`,
       },
     ];
   });

@@ -11,6 +11,8 @@
   import RunSelect from '../../widgets/RunSelect.svelte';
   import Table from '../../widgets/Table.svelte';
   import { explore } from '../../stores/explore.ts';
+  import { targetOf } from '../../../targets/target.ts';
+  import { commonerLabel } from '../../../evaluation/trivial.ts';
 
   const { source, market } = data.shown!;
   let asked = $state<string>();
@@ -26,13 +28,14 @@
   });
 
   const digits = (count: number) => (value: number | null) => (value === null ? '' : fixed(value, count));
-  const columns = [
+  const target = $derived(targetOf(saved?.run.test ?? {}));
+  const columns = $derived([
     { name: 'Stock' },
-    { name: 'P(up)', format: digits(4) },
+    { name: target.probability, format: digits(4) },
     { name: 'Test days', format: digits(0) },
     { name: 'Test ACC', format: digits(3) },
-    { name: 'Always up', format: digits(3) },
-  ];
+    { name: saved ? commonerLabel(paperScores(saved.run).alwaysUpAcc, saved.run.test).heading : '', format: digits(3) },
+  ]);
 </script>
 
 <p>
@@ -45,7 +48,7 @@
   <div class="controls">
     <RunSelect />
     <button class="primary" disabled={!saved || asked === saved.id} onclick={() => (asked = saved!.id)}>
-      Predict the day after {market.dates.at(-1)}
+      Predict the {target.horizon > 1 ? `${target.horizon} days` : 'day'} after {market.dates.at(-1)}
     </button>
   </div>
 {/if}
@@ -62,7 +65,7 @@
       )}
     </Notice>
     <Table
-      title="The trading day after {date}"
+      title="T{target.days.slice(1)} after {date}"
       tallest="24rem"
       table={{
         columns,
@@ -71,11 +74,12 @@
           stock.probability,
           stock.testDays,
           stock.testAcc,
-          stock.alwaysUpAcc,
+          stock.baselineAcc,
         ]),
       }}
     >
-      Predicted from {market.name} by the run "{saved.name}", which was trained on {runs.pricesLabel(saved.run)}.
+      The probability that each stock {target.verb}. Predicted from {market.name} by the run "{saved.name}", which was
+      trained on {runs.pricesLabel(saved.run)}.
       {notes.join(' ')}
     </Table>
   {/if}

@@ -24,6 +24,7 @@
   import { identityOf } from '../../../experiment/key.ts';
   import type { MissingRun } from '../../../services/missing-run.ts';
   import { library } from '../../stores/library.svelte.ts';
+  import { PAPER_TARGET } from '../../../targets/target.ts';
   import Claim from './Claim.svelte';
   import { link } from './link.ts';
   import { candidates, openCandidates } from './markets.ts';
@@ -42,10 +43,10 @@
   };
 
   const found = $derived(candidates(link.claimDatasets));
-  /** Each claim sets its own model, period and seed. k is the paper's for each regime, unless it has been changed. */
+  /** Each claim sets its own model, target, period and seed. k is the paper's for each regime, unless it has been changed. */
   const plan = $derived(
     attempt(() => {
-      const { k, ...others } = parseSettings({ ...view.settings, seed: DEFAULT_SETTINGS.seed });
+      const { k, ...others } = parseSettings({ ...view.settings, ...PAPER_TARGET, model: undefined, seed: undefined });
       return k === DEFAULT_SETTINGS.k ? others : { ...others, k };
     }),
   );

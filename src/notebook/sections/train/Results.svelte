@@ -19,6 +19,9 @@
   import ExportTables from './ExportTables.svelte';
   import { reportOf } from './report.ts';
   import { verdictOfRun } from '../../stores/formulas.svelte.ts';
+  import { targetOf } from '../../../targets/target.ts';
+  import { commonerLabel } from '../../../evaluation/trivial.ts';
+  import { areaUnderCurve } from '../../../evaluation/scores.ts';
 
   const { saved }: { saved: SavedRun } = $props();
   const { run } = $derived(saved);
@@ -28,6 +31,8 @@
 
   const calls = $derived(callsOf(test));
   const confusion = $derived(confusionOf(calls));
+  const target = $derived(targetOf(test));
+  const trivial = $derived(commonerLabel(upRate(confusion), test));
   const stats = $derived([
     {
       label: 'Test accuracy, ACC',
@@ -35,8 +40,9 @@
       value: fixed(accuracy(confusion), 4),
       note: `on ${whole(calls.length)} stock-days`,
     },
-    { label: 'Always up', metric: 'alwaysUpAcc', value: fixed(upRate(confusion), 4), note: 'the accuracy to beat' },
-    { label: 'MCC', metric: 'mcc', value: fixed(matthews(confusion), 4), note: 'always up scores 0' },
+    { label: trivial.heading, metric: 'baselineAcc', value: fixed(trivial.acc, 4), note: 'the accuracy to beat' },
+    { label: 'MCC', metric: 'mcc', value: fixed(matthews(confusion), 4), note: 'chance scores 0' },
+    { label: 'AUC', metric: 'auc', value: fixed(areaUnderCurve(calls), 4), note: 'chance scores 0.5' },
     ...(training
       ? [
           {
@@ -75,20 +81,20 @@
       {#if run.settings.refitMonths || run.settings.ensemble > 1}This is the first of the run's fits.{/if}
     </Figure>
   {/if}
-  <Figure title="Confusion matrix" {source} chart={confusionChart(calls)}>
-    Test stock-days. A call is "up" when P(up) is above one half.
+  <Figure title="Confusion matrix" {source} chart={confusionChart(calls, test)}>
+    Test stock-days. A call is "{target.answers[1]}" when {target.probability} is above one half.
   </Figure>
 </div>
 <div class="columns three">
-  <Figure title="Calibration" {source} chart={calibrationChart(calls)}>
+  <Figure title="Calibration" {source} chart={calibrationChart(calls, test)}>
     Each point is a tenth of the predictions. With no skill the line is level.
   </Figure>
-  <Figure title="By confidence" {source} chart={confidenceChart(calls)}>
+  <Figure title="By confidence" {source} chart={confidenceChart(calls, test)}>
     Each point is a fifth of the predictions. Surer calls should be right more often.
   </Figure>
-  <Figure title="By stock" {source} chart={stockChart(calls, test.symbols)}>
+  <Figure title="By stock" {source} chart={stockChart(calls, test)}>
     Over {test.dates.length} days, chance alone moves one stock's accuracy by about {fixed(
-      50 / Math.sqrt(test.dates.length),
+      50 / Math.sqrt(Math.max(1, test.dates.length / test.horizon)),
       1,
     )} points.
   </Figure>

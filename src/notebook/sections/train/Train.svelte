@@ -17,6 +17,7 @@
   import Problem from '../../widgets/Problem.svelte';
   import RecipeSelect from '../../widgets/RecipeSelect.svelte';
   import Select from '../../widgets/Select.svelte';
+  import TargetSelect from '../../widgets/TargetSelect.svelte';
   import { lossChart } from './loss-chart.ts';
   import Queue from '../../widgets/Queue.svelte';
   import Results from './Results.svelte';
@@ -24,6 +25,7 @@
   import SavedRuns from './SavedRuns.svelte';
   import SettingsForm from './SettingsForm.svelte';
   import { plannedRuns, resumeRuns, startRuns } from '../../jobs/start.ts';
+  import { targetOf } from '../../../targets/target.ts';
 
   const entry = $derived(modelOf(view.settings.model));
   const walksForward = $derived(!!(view.settings.refitMonths || view.settings.trainMonths));
@@ -32,6 +34,7 @@
     if (walksForward) walkForwardOpen = true;
   });
   const plan = $derived(attempt(plannedRuns));
+  const target = $derived(plan.value && targetOf(plan.value[0]));
   const work = $derived(
     attempt(() => sum(plan.value!.map((settings) => estimateWork(data.shown!.market, settings)))).value,
   );
@@ -49,8 +52,8 @@
 
 <p>
   The network reads each stock's last L tokens beside their contexts. It attends along time while learning to forecast
-  the next token, then across all the stocks of the day, and ends in a probability of going up. The paper's recipe takes
-  200 epochs; our fast one standardises the inputs and needs a few.
+  the next token, then across all the stocks of the day, and ends in a probability for the target. The paper's recipe
+  takes 200 epochs; our fast one standardises the inputs and needs a few.
 </p>
 <Equation
   parts={[
@@ -66,6 +69,7 @@
     options={MODEL_NAMES.map((name) => [name, modelOf(name).label] as const)}
     bind:value={view.settings.model}
   />
+  <TargetSelect />
   {#if entry.seeded}
     <RecipeSelect />
     <Select label="Seeds" options={[...new Set([1, 2, 3, 5, 10, view.page.seeds])]} bind:value={view.page.seeds} />
@@ -84,6 +88,7 @@
 </div>
 <p class="soft">
   {entry.label}: {entry.about.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase())}.
+  {#if target}It predicts whether a stock {target.event}.{/if}
   {#if pool.backend}<span data-backend={pool.backend.name}>
       It runs on {pool.backend.device}. {pool.backend.reason}
     </span>{/if}

@@ -1,18 +1,21 @@
 import { percent, whole } from '../../../common/format.ts';
 import { byConfidence, byProbability, byStock } from '../../../evaluation/breakdown.ts';
-import { confusionOf } from '../../../evaluation/classification.ts';
-import type { Call } from '../../../evaluation/forecast.ts';
+import { confusionOf, upRate } from '../../../evaluation/classification.ts';
+import type { Call, Forecast } from '../../../evaluation/forecast.ts';
 import { axis, bars, COLOURS, dots, guide, line, SEQUENTIAL, type Chart } from '../../charts/chart.ts';
+import { targetOf, type TargetChoice } from '../../../targets/target.ts';
+import { commonerLabel } from '../../../evaluation/trivial.ts';
 
-export function confusionChart(calls: Call[]): Chart {
+export function confusionChart(calls: Call[], choice: TargetChoice): Chart {
+  const [no, yes] = targetOf(choice).answers;
   const { tp, tn, fp, fn } = confusionOf(calls);
   const z = [
     [tp, fn],
     [fp, tn],
   ];
   const [x, y] = [
-    ['Said up', 'Said down'],
-    ['Went up', 'Went down'],
+    [`Said ${yes}`, `Said ${no}`],
+    [`Was ${yes}`, `Was ${no}`],
   ];
   return {
     data: [
@@ -47,7 +50,8 @@ export function confusionChart(calls: Call[]): Chart {
   };
 }
 
-export function calibrationChart(calls: Call[]): Chart {
+export function calibrationChart(calls: Call[], choice: TargetChoice): Chart {
+  const { answers, probability } = targetOf(choice);
   const slices = byProbability(calls);
   const said = slices.map((slice) => slice.probability);
   const ends = [Math.min(0.45, ...said), Math.max(0.55, ...said)];
@@ -63,13 +67,14 @@ export function calibrationChart(calls: Call[]): Chart {
       ),
     ],
     layout: {
-      xaxis: axis('Predicted P(up)', { tickformat: '.0%', hoverformat: '.1%' }),
-      yaxis: axis('Went up', { tickformat: '.0%', hoverformat: '.1%' }),
+      xaxis: axis(`Predicted ${probability}`, { tickformat: '.0%', hoverformat: '.1%' }),
+      yaxis: axis(`Was ${answers[1]}`, { tickformat: '.0%', hoverformat: '.1%' }),
     },
   };
 }
 
-export function confidenceChart(calls: Call[]): Chart {
+export function confidenceChart(calls: Call[], choice: TargetChoice): Chart {
+  const trivial = commonerLabel(upRate(confusionOf(calls)), choice);
   const slices = byConfidence(calls);
   const x = slices.map((slice) => slice.confidence);
   return {
@@ -82,9 +87,9 @@ export function confidenceChart(calls: Call[]): Chart {
         { mode: 'lines+markers' },
       ),
       line(
-        'Always up',
+        trivial.heading,
         x,
-        slices.map((slice) => slice.upRate),
+        slices.map((slice) => trivial.accuracyAt(slice.upRate)),
         COLOURS.grey,
         { mode: 'lines+markers' },
       ),
@@ -97,7 +102,8 @@ export function confidenceChart(calls: Call[]): Chart {
   };
 }
 
-export function stockChart(calls: Call[], symbols: string[]): Chart {
+export function stockChart(calls: Call[], { symbols, ...choice }: Forecast): Chart {
+  const trivial = commonerLabel(upRate(confusionOf(calls)), choice);
   const slices = [...byStock(calls)].sort(([, a], [, b]) => a.accuracy - b.accuracy);
   const names = slices.map(([stock]) => symbols[stock]);
   return {
@@ -110,9 +116,9 @@ export function stockChart(calls: Call[], symbols: string[]): Chart {
         { base: 0.5 },
       ),
       dots(
-        'Always up',
+        trivial.heading,
         names,
-        slices.map(([, slice]) => slice.upRate),
+        slices.map(([, slice]) => trivial.accuracyAt(slice.upRate)),
         COLOURS.grey,
         { marker: { size: names.length > 100 ? 3 : 6 } },
       ),
@@ -124,8 +130,13 @@ export function stockChart(calls: Call[], symbols: string[]): Chart {
       bargap: names.length > 100 ? 0 : 0.2,
     },
     table: {
-      header: ['symbol', 'days', 'accuracy', 'always up'],
-      rows: slices.map(([stock, slice]) => [symbols[stock], slice.calls, slice.accuracy, slice.upRate]),
+      header: ['symbol', 'days', 'accuracy', trivial.heading.toLowerCase()],
+      rows: slices.map(([stock, slice]) => [
+        symbols[stock],
+        slice.calls,
+        slice.accuracy,
+        trivial.accuracyAt(slice.upRate),
+      ]),
     },
   };
 }

@@ -14,6 +14,7 @@ import { tableToHtml } from '../../../reporting/table.ts';
 import { calibrationChart, confidenceChart, confusionChart, stockChart } from './charts.ts';
 import { lossChart } from './loss-chart.ts';
 import { verdictOfRun } from '../../stores/formulas.svelte.ts';
+import { targetOf } from '../../../targets/target.ts';
 
 const STYLE = `body{max-width:62rem;margin:2rem auto;padding:0 1rem;font:16px/1.5 system-ui,sans-serif;color:#1b1e23;background:#fff}
 img{width:30rem;max-width:100%;margin:.4rem}table{border-collapse:collapse}td,th{padding:.25rem .9rem .25rem 0;border-bottom:1px solid #ddd;text-align:left;overflow-wrap:anywhere}`;
@@ -39,27 +40,34 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
     `${tag('title', name)}<style>${STYLE}</style>${tag('h1', name)}`,
     tag(
       'p',
-      `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). ${verdictOfRun(run)}`,
+      `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). The target is whether a stock ${targetOf(test).event}. ${verdictOfRun(run)}`,
     ),
     tableToHtml(scoresTable('This run', metrics, byRank)),
     ...paragraphs(runs.methodNote(run), ...run.notes),
     tag('h2', 'Predictions'),
     await images({
       Loss: training && lossChart(training, training.validationLosses.length, training.keptEpoch),
-      'Confusion matrix': confusionChart(calls),
-      Calibration: calibrationChart(calls),
-      'Accuracy by confidence': confidenceChart(calls),
-      'Accuracy by stock': stockChart(calls, test.symbols),
+      'Confusion matrix': confusionChart(calls, test),
+      Calibration: calibrationChart(calls, test),
+      'Accuracy by confidence': confidenceChart(calls, test),
+      'Accuracy by stock': stockChart(calls, test),
     }),
     tag('h2', 'Backtest'),
     ...paragraphs(describeBacktest(trading, metrics), gateNote(trading, metrics)),
-    ...paragraphs(fallback && `The charts are by ${describeTrading(fallback)}.`, splitsNote(byRank ?? metrics)),
-    await images({
-      Equity: equityChart(days),
-      Drawdown: drawdownChart(days),
-      'Monthly returns': monthlyChart(days),
-      Probabilities: gateChart(test, trading),
-    }),
+    ...paragraphs(
+      fallback && `The charts are by ${describeTrading(fallback, test.horizon)}.`,
+      splitsNote(byRank ?? metrics),
+    ),
+    await images(
+      !days.length
+        ? {}
+        : {
+            Equity: equityChart(days),
+            Drawdown: drawdownChart(days),
+            'Monthly returns': monthlyChart(days),
+            Probabilities: gateChart(test, trading),
+          },
+    ),
     tag('h2', 'Set-up'),
     tableToHtml({
       columns: [{ name: 'Setting' }, { name: 'Value' }],
