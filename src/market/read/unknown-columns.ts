@@ -17,6 +17,8 @@ export function watchUnknownColumns(
   const { oneStock, closeColumn } = columns.file.options;
   const isUnknown = (column: number) => column !== values[0].column && !roleOf(fields[column]);
   const symbolColumns = shape === 'single' && !oneStock ? columns.all.filter(isUnknown) : [];
+  // Most such columns show by their first cell that they hold figures, and then no row need be kept.
+  const watched = symbolColumns.filter((column) => !isFigure(textOf(columns.body[0][column])));
   const followed: { row: Row; close: number }[] = [];
   /** By the column of the raw close. */
   const adjusted: AdjustedCandidate[][] = [];
@@ -29,14 +31,14 @@ export function watchUnknownColumns(
   }
 
   function follow(row: Row, column: number, symbol: string, close: number): void {
-    if (symbolColumns.length && followed.length < LIMITS.days) followed.push({ row, close });
+    if (watched.length && followed.length < LIMITS.days) followed.push({ row, close });
     adjusted[column]?.forEach((candidate) => candidate.follow(row, symbol, close, numbers));
   }
 
   function askIfInDoubt(): void {
     const named = (column: number) => (fields[column] ? quote(fields[column]) : `${column + 1}`);
     const labelled = (column: number) => followed.map(({ row, close }) => ({ label: textOf(row[column]), close }));
-    const suspects = symbolColumns.filter((column) => mayBeSymbols(labelled(column)));
+    const suspects = watched.filter((column) => mayBeSymbols(labelled(column)));
     if (suspects.length) {
       const labels = [...new Set(labelled(suspects[0]).map(({ label }) => label))].filter(Boolean).map(quote);
       const problem = `the column ${named(suspects[0])} holds ${someOf(labels, 3)}, which may be different stocks.`;
@@ -60,6 +62,7 @@ const NUMERIC_ID = /^\d{4,12}$/;
 const TICKER = /^[A-Z\d.^=:_-]+$/;
 /** A change of 1.2%, a volume of 3.4M, a time, or a flag. */
 const FIGURE = /^[-−+]?[\d.,\s]+[%KMBT万亿]$|^\d\d?:\d\d|^(true|false|yes|no)$/i;
+const isFigure = (cell: string) => !NUMERIC_ID.test(cell) && (isNumber(cell) || FIGURE.test(cell) || !!parseStamp(cell, false));
 /** A step between two rows that one stock seldom takes. */
 const JUMP = 1.25;
 /** So few labels may be stocks even if each has a single row. */
@@ -75,7 +78,7 @@ function mayBeSymbols(rows: { label: string; close: number }[]): boolean {
   const labels = [...new Set(filled.map(({ label }) => label))];
   const words = labels.filter((label) => !NUMERIC_ID.test(label));
   if (labels.length < 2 || 2 * filled.length <= rows.length) return false;
-  if (words.some((word) => isNumber(word) || FIGURE.test(word) || parseStamp(word, false))) return false;
+  if (words.some(isFigure)) return false;
   const changes = filled.filter(({ label }, at) => at && label !== filled[at - 1].label);
   const jumpsAlong = 2 * changes.filter(({ step }) => Math.max(step, 1 / step) > JUMP).length > changes.length;
   // Volumes are whole numbers too, but differ from day to day.
