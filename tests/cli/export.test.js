@@ -23,6 +23,23 @@ test("export follows the bundle's rule, and its predictions score as the run did
   expect(scored).toMatchObject({ acc: trained.acc, asr: trained.asr });
 });
 
+test('the API exports a run, and scores real-valued scores by rank', async () => {
+  const { exportRun, loadMarket, predictions, run, score } = await import('../../src/cli/api.ts');
+  const market = await loadMarket(prices);
+  const made = await run(market, { ...QUICK, model: 'momentum' }, { backend: 'wasm' });
+  const paths = await exportRun(market, made, tempFolder(), { rule: 'rank' });
+  const returns = readFileSync(
+    paths.find((path) => path.endsWith('returns.csv')),
+    'utf8',
+  );
+  expect(returns.trim().split('\n')).toHaveLength(1 + trained.days);
+  await expect(exportRun(market, made, tempFolder(), { format: 'xlsx' })).rejects.toThrow(/format.*csv/);
+
+  const rows = predictions(made).map(({ probability, ...row }) => ({ ...row, score: 100 * probability - 70 }));
+  expect(score(market, rows)).toMatchObject({ acc: null, brier: null, auc: score(market, made).auc, asr: trained.asr });
+  expect(() => score(market, [...rows, { ...rows[0], score: NaN }])).toThrow(/score/);
+});
+
 test('export writes nothing if a table would replace an input', async () => {
   await expectRefusal(['export', prices, '--bundle', bundle, '--out', dirname(prices)], /one of the files being read/);
   expect(readdirSync(dirname(prices))).toEqual(['returns.csv']);

@@ -62,7 +62,8 @@ const NUMERIC_ID = /^\d{4,12}$/;
 const TICKER = /^[A-Z\d.^=:_-]+$/;
 /** A change of 1.2%, a volume of 3.4M, a time, or a flag. */
 const FIGURE = /^[-−+]?[\d.,\s]+[%KMBT万亿]$|^\d\d?:\d\d|^(true|false|yes|no)$/i;
-const isFigure = (cell: string) => !NUMERIC_ID.test(cell) && (isNumber(cell) || FIGURE.test(cell) || !!parseStamp(cell, false));
+const isFigure = (cell: string) =>
+  !NUMERIC_ID.test(cell) && (isNumber(cell) || FIGURE.test(cell) || !!parseStamp(cell, false));
 /** A step between two rows that one stock seldom takes. */
 const JUMP = 1.25;
 /** So few labels may be stocks even if each has a single row. */
