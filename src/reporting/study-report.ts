@@ -1,4 +1,5 @@
 // A set of finished runs as one Markdown page: the tables of Compare and the verdicts of Reproduce.
+import { groupBy } from '../common/arrays.ts';
 import { fixed } from '../common/format.ts';
 import { escapeMarkdown } from '../common/markup.ts';
 import { someOf } from '../common/words.ts';
@@ -8,7 +9,7 @@ import { tableToMarkdown, type TableData } from './table.ts';
 import { judgeClaims, type ClaimInputs, type Judgement } from '../analysis/claims/judge.ts';
 import { craftAgainstStrongest, testPairs } from '../analysis/compare/pairs.ts';
 import { detailScenario, summarisePair } from '../analysis/compare/summary.ts';
-import { compareRuns, groupBy, type Scenario } from '../analysis/compare/table.ts';
+import { compareRuns, type Scenario } from '../analysis/compare/table.ts';
 import { acrossTable, standingsTable } from './comparison-tables.ts';
 import { paperTrading } from '../evaluation/backtest.ts';
 import { measure } from '../evaluation/metrics.ts';

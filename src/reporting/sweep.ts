@@ -1,7 +1,7 @@
 // A sweep's finding, for the page and the report.
+import { groupBy } from '../common/arrays.ts';
 import { SWEEP_NAMES } from '../analysis/sweep.ts';
 import { summariseSweep, type SweepMetric, type SweepSummary } from '../analysis/sweep-summary.ts';
-import { groupBy } from '../analysis/compare/table.ts';
 import { fixed, NONE, percent } from '../common/format.ts';
 import { identityOf } from '../experiment/key.ts';
 import type { Run } from '../experiment/record.ts';

@@ -1,9 +1,10 @@
 // A verdict on each of the paper's claims, from the runs and facts that are given.
+import { groupBy } from '../../common/arrays.ts';
 import { identitiesOf } from '../../experiment/key.ts';
 import { METHOD } from '../../experiment/method.ts';
 import type { PricesId } from '../../experiment/record.ts';
 import { craftAgainstStrongest } from '../compare/pairs.ts';
-import { compareRuns, groupBy, scenarioKey } from '../compare/table.ts';
+import { compareRuns, scenarioKey } from '../compare/table.ts';
 import { all, atLeast, tally, type Check, type Verdict } from './checks.ts';
 import { ClaimContext, type ClaimInputs, type ClaimRun, type MissingFact, type RequiredRun } from './context.ts';
 import { CLAIMS, type Claim, type Part } from './list.ts';

@@ -1,4 +1,5 @@
 // The comparison table: runs and uploaded forecasts, grouped by scenario (prices, period and target) and then by model.
+import { groupBy } from '../../common/arrays.ts';
 import { whole } from '../../common/format.ts';
 import { paperTrading, type Trading } from '../../evaluation/backtest.ts';
 import { callsOf, cutForecast, type Forecast } from '../../evaluation/forecast.ts';
@@ -107,12 +108,6 @@ export function compareRuns(
 export function scenarioKey(prices: PricesId, period: Period & Partial<TargetChoice>): string {
   const cleaning = cleaningOf(prices, period.testTo, period.horizon);
   return [prices.hash, periodKey(period), ...titleUnlessDefault(period), cleaning].join(' ').trim();
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
-  return groups;
 }
 
 type Dates = Pick<Period, 'testFrom' | 'testTo'>;

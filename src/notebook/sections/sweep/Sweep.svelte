@@ -1,6 +1,5 @@
 <script lang="ts">
-  import { range, sum } from '../../../common/arrays.ts';
-  import { groupBy } from '../../../analysis/compare/table.ts';
+  import { groupBy, range, sum } from '../../../common/arrays.ts';
   import { estimateWork } from '../../../experiment/estimate.ts';
   import { identitiesOf, identityOf } from '../../../experiment/key.ts';
   import { earlierMethodNote, METHOD } from '../../../experiment/method.ts';
