@@ -46,7 +46,7 @@
       <div class="story">
         <p><b data-metric="shift">{verdict}</b> {detail}</p>
         <Figure
-          title="{symbols[stock]}'s correlations, before and after"
+          title="{symbols[stock]}, before and after"
           height={CHANGES_HEIGHT}
           chart={found && ((width) => changesChart(found.changes[index], found.dates, width))}
         >
