@@ -55,6 +55,7 @@ const variant = (label: string, about: string, role: Model['role'] = 'ablation')
     about,
     role,
     settings: SETTINGS,
+    ignores: ({ context }: CraftSettings) => (context === 'steady' ? ['tau', 'rank'] : []),
     seeded: true,
     threaded: true,
     inspectable: true,
