@@ -8,25 +8,49 @@ export const PATCHTST: Tuning = {
   logitRate: 8,
 };
 
-export const INFORMER: Tuning = { startFactors: [], rateFactors: [] };
-
-export const FEDFORMER: Tuning = { startFactors: [], rateFactors: [] };
-
-/** All stocks share a date and most of its move, so weights on the calendar soon learn single days by heart. */
-export const AUTOFORMER: Tuning = {
+/** All stocks share a date and most of its move, so weights on the calendar would learn single days by heart. */
+export const INFORMER: Tuning = {
   startFactors: [
-    [/^logit/, 0.3],
-    [/^head|trend|calendar|query|key/, 0],
+    [/^head|calendar/, 0],
     [/contract/, 0.1],
-    [/(value|out)$/, Math.sqrt(3)],
   ],
   rateFactors: [
-    [/^head|trend/, 2],
+    [/^head/, 1],
     [/calendar|query|key/, 0.02],
     [/./, 0.15],
   ],
+};
+
+/** Their forecast also adds the window's mean. Layers with a gain of 1 carry the days to a head that learns quickly. */
+const DECOMPOSITION: Tuning = {
+  startFactors: [
+    [/^logit/, 0.3],
+    [/^head|trend|calendar/, 0],
+    [/contract/, 0.1],
+    [/(query|value|out)$/, Math.sqrt(3)],
+  ],
+  rateFactors: [
+    [/^head|trend/, 2],
+    [/calendar/, 0.02],
+    [/./, 0.15],
+  ],
   logitRate: 2,
+};
+
+export const AUTOFORMER: Tuning = {
+  ...DECOMPOSITION,
+  startFactors: [[/query|key/, 0], ...DECOMPOSITION.startFactors],
+  rateFactors: [[/query|key/, 0.02], ...DECOMPOSITION.rateFactors],
   start: lookTwoDaysBack,
+};
+
+/** The decoder's Fourier block alone tells the last days apart. Its weights start on ±½, where upstream's are below 1/d². */
+export const FEDFORMER: Tuning = {
+  ...DECOMPOSITION,
+  start({ head, 'mixers.decoder.spectral': spectral }) {
+    const d = head.length - 1;
+    spectral.forEach((weight, index) => (spectral[index] = weight * d ** 2 - 0.5));
+  },
 };
 
 /**
