@@ -16,7 +16,7 @@ export type CompetitorSettings = WarmUpSettings & ValuesOf<typeof COMPETITOR_SET
 const LONGEST_LOOK_BACK = 70;
 
 /** `light` and `upstream` are its rough times for an epoch on Wasm, as multiples of the default CRAFT's. */
-export function competingNetwork(label: string, about: string, light = 1.2, upstream = light) {
+export function competingNetwork(label: string, about: string, light = 1, upstream = light) {
   return {
     label,
     about,

@@ -21,36 +21,28 @@ export const INFORMER: Tuning = {
   ],
 };
 
-/** Their forecast also adds the window's mean. Layers with a gain of 1 carry the days to a head that learns quickly. */
-const DECOMPOSITION: Tuning = {
+/** Its forecast also adds the window's mean. The spectral weights start next to 0, and have far to go. */
+export const FEDFORMER: Tuning = {
   startFactors: [
     [/^logit/, 0.3],
     [/^head|trend|calendar/, 0],
     [/contract/, 0.1],
-    [/(query|value|out)$/, Math.sqrt(3)],
   ],
   rateFactors: [
     [/^head|trend/, 2],
+    [/spectral/, 1],
     [/calendar/, 0.02],
     [/./, 0.15],
   ],
   logitRate: 2,
 };
 
+/** Its mixers start with a gain of 1, so that the days that they carry reach the head. */
 export const AUTOFORMER: Tuning = {
-  ...DECOMPOSITION,
-  startFactors: [[/query|key/, 0], ...DECOMPOSITION.startFactors],
-  rateFactors: [[/query|key/, 0.02], ...DECOMPOSITION.rateFactors],
+  ...FEDFORMER,
+  startFactors: [[/query|key/, 0], [/(value|out)$/, Math.sqrt(3)], ...FEDFORMER.startFactors],
+  rateFactors: [[/query|key/, 0.02], ...FEDFORMER.rateFactors],
   start: lookTwoDaysBack,
-};
-
-/** The decoder's Fourier block alone tells the last days apart. Its weights start on ±½, where upstream's are below 1/d². */
-export const FEDFORMER: Tuning = {
-  ...DECOMPOSITION,
-  start({ head, 'mixers.decoder.spectral': spectral }) {
-    const d = head.length - 1;
-    spectral.forEach((weight, index) => (spectral[index] = weight * d ** 2 - 0.5));
-  },
 };
 
 /**

@@ -6,7 +6,7 @@ export const MARKET_AWARE = {
     readsBars: () => true,
   },
   matcc: {
-    ...competingNetwork('MATCC', 'Alpha158 with market trend, an RWKV layer and attention over stocks', 1.3, 14),
+    ...competingNetwork('MATCC', 'Alpha158 with market trend, an RWKV layer and attention over stocks', 1, 14),
     readsBars: () => true,
   },
 };
