@@ -1,21 +1,25 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { openInside } from '../../src/analysis/inside.ts';
 import { ablateTokens } from '../../src/analysis/token-ablation.ts';
-import { range, sum } from '../../src/common/arrays.ts';
+import { joinCells, range, sum } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
+import { selectBackend } from '../../src/compute/backend.ts';
 import { compareAucs } from '../../src/evaluation/auc-interval.ts';
 import { readBundle, writeBundle } from '../../src/experiment/bundle.ts';
 import { identityOf } from '../../src/experiment/key.ts';
 import { predictNextDay } from '../../src/experiment/next.ts';
-import { runExperiment } from '../../src/experiment/run.ts';
+import { openStudy, runExperiment } from '../../src/experiment/run.ts';
 import { parseSettings } from '../../src/experiment/settings.ts';
 import { movesOf, SEGMENT_KINDS, segmentsAt, volatilityOf } from '../../src/features/segments.ts';
 import { History } from '../../src/market/history.ts';
 import { simulateMarket } from '../../src/market/simulate.ts';
+import { tableOf } from '../../src/models/tabular/table.ts';
 import { explain } from '../../src/reporting/explanation.ts';
 import { cutMarket, editMarket, marketOf, predictionsOf, QUICK } from '../support/markets.js';
 import { expectWithin } from '../support/numbers.js';
 import { TINY, tinyMarket } from './registry.js';
+
+beforeAll(() => selectBackend('wasm'));
 
 const run = (market, settings) => runExperiment(market, { ...TINY, trees: 10, ...settings }, { backend: 'wasm' });
 const aucOf = ({ test }) => compareAucs(test, test).a.value;
@@ -66,6 +70,16 @@ describe.each([
     expect(stocks).toHaveLength(3);
     for (const { symbol, probability } of stocks) expect(probability).toBeCloseTo(made[`2024-03-20 ${symbol}`], 6);
   });
+});
+
+test("the basic features less their day's mean are those of the formula language", async () => {
+  const features = ['Log(Std($close / Ref($close, 1) - 1, 60))'].map((text) => `${text} - CSMean(${text})`);
+  const study = openStudy(tinyMarket(), parseSettings({ ...TINY, model: 'logistic', features }));
+  const columns = await tableOf(study);
+  const cells = [...joinCells(study.samples(study.split.train, study.split.end))];
+  const [ours, formula] = columns.slice(-2).map(({ values, width, offset }) => cells.map((cell) => values[cell * width + offset]));
+  expect(columns).toHaveLength(26 + 1);
+  expectWithin(ours, formula, 1e-6);
 });
 
 test('a setting that the chosen inputs do not read makes no other run', () => {

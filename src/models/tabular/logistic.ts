@@ -120,7 +120,8 @@ function addGradient(x: Float32Array, labels: Uint8Array, weights: Float64Array,
   let loss = 0;
   for (let i = 0, start = 0; i < labels.length; i++, start += weights.length) {
     const p = sigmoid(dot(x, start, weights));
-    const [error, root] = [p - labels[i], Math.sqrt(p * (1 - p))];
+    const error = p - labels[i];
+    const root = Math.sqrt(p * (1 - p));
     loss -= Math.log(1 - Math.abs(error));
     for (let c = 0; c < weights.length; c++) out[c] += error * x[start + c];
     if (weigh) for (let c = 0; c < weights.length; c++) x[start + c] *= root;

@@ -5,6 +5,7 @@ import { allSegments, type Points } from '../../features/segments.ts';
 import { tokenVectors } from '../../features/tokens.ts';
 import { alpha158, ALPHA158_NAMES } from '../../formulas/alpha158.ts';
 import { formulaColumns } from '../../formulas/columns.ts';
+import type { History } from '../../market/history.ts';
 import { tokensOf } from '../craft/stages.ts';
 import { lackingBars } from '../market-aware/inputs.ts';
 import type { Study } from '../study.ts';
@@ -29,15 +30,11 @@ export const RETURN = '($close / Ref($close, 1) - 1)';
 const VOLATILITY = `Std(${RETURN}, 60)`;
 const daysAgo = (days: number) => (days ? `${days} day${days > 1 ? 's' : ''} ago` : 'today');
 
-const OF_THE_STOCK = [
+const BASIC = Object.fromEntries([
   ...range(0, 5).map((n) => [`return ${daysAgo(n)}`, `${n ? `Ref(${RETURN}, ${n})` : RETURN} / ${VOLATILITY}`]),
   ...[5, 10, 20, 60].map((n) => [`${n}-day momentum`, `Log($close / Ref($close, ${n})) / ${VOLATILITY}`]),
   ...[1, 5, 20].map((n) => [`${n}-day relative volatility`, `Mean(Abs(${RETURN}), ${n}) / ${VOLATILITY}`]),
   ['log 60-day volatility', `Log(${VOLATILITY})`],
-];
-const BASIC = Object.fromEntries([
-  ...OF_THE_STOCK,
-  ...OF_THE_STOCK.map(([name, text]) => [`${name}, less the day's mean`, `${text} - CSMean(${text})`]),
 ]);
 
 export function columnsOf(points: Points, names: string[]): Column[] {
@@ -61,7 +58,11 @@ export async function tableOf(study: Study<InputSettings>): Promise<Column[]> {
 async function inputsOf(study: Study<InputSettings>): Promise<Column[]> {
   const { history, market } = study;
   const { inputs, w, segments } = study.settings;
-  if (inputs === 'basic') return formulaTable(study, 'basic features', BASIC);
+  if (inputs === 'basic') {
+    const own = await formulaTable(study, 'basic features', BASIC);
+    const names = own.map(({ name }) => `${name}, less the day's mean`);
+    return [...own, ...columnsOf(lessDailyMeans(history, own[0]), names)];
+  }
   if (inputs === 'alpha158') {
     study.notes.push(...lackingBars(market));
     // Under the name that MASTER's scaled copy has, so that only one of the two is held.
@@ -73,10 +74,36 @@ async function inputsOf(study: Study<InputSettings>): Promise<Column[]> {
   return columnsOf({ values, width: w - 1 }, names);
 }
 
+/** The means are over the day's members that have a value. */
+function lessDailyMeans(history: History, { values, width }: Points): Points {
+  const result = new Float32Array(values.length);
+  for (let day = 0; day < history.days; day++) {
+    const cells = history.active(day, 0);
+    for (let c = 0; c < width; c++) {
+      let total = 0;
+      let count = 0;
+      for (let i = 0; i < cells.length; i++) {
+        if (!Number.isFinite(values[cells[i] * width + c])) continue;
+        total += values[cells[i] * width + c];
+        count++;
+      }
+      for (let i = 0; i < cells.length; i++) result[cells[i] * width + c] = values[cells[i] * width + c] - total / count;
+    }
+  }
+  return { values: result, width };
+}
+
 export function trainingSamples(study: Study): Samples {
   const { labels } = study;
-  const rows = study.trainingCells().filter((cell) => labels[cell] >= 0);
-  return { rows, labels: new Uint8Array(rows.length).map((_, i) => labels[rows[i]]) };
+  const rows = study.trainingCells();
+  const known = new Uint8Array(rows.length);
+  let count = 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (labels[rows[i]] < 0) continue;
+    known[count] = labels[rows[i]];
+    rows[count++] = rows[i];
+  }
+  return { rows: rows.subarray(0, count), labels: known.subarray(0, count) };
 }
 
 /** Each column's known values, in ascending order, over the rows or an even sample of them. */

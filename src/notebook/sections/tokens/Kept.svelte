@@ -26,5 +26,5 @@
 
 <Figure id="kept" title="What a token keeps" chart={kept.some(Boolean) ? keptChart(kept) : undefined}>
   The share of the variance of each day's return that its token explains, on the training days. Price ratios add up
-  earlier moves, so their tokens keep the trend and lose the last days.
+  earlier moves, so their tokens keep the trend better than any one day.
 </Figure>

@@ -197,7 +197,7 @@ export function ablationChart({ raw, tokens, difference }: TokenAblation): Chart
     { name: 'Tokens', ...tokens, colour: COLOURS.orange, on: {} },
     { name: 'Tokens − raw', ...difference, colour: COLOURS.green, on: { xaxis: 'x2', yaxis: 'y2' } },
   ];
-  const names = { type: 'category' as const, autorange: 'reversed' as const, showgrid: false };
+  const names = { type: 'category' as const, showgrid: false };
   const scale = { showgrid: true, hoverformat: '.4f' };
   return {
     height: 300,
@@ -211,9 +211,9 @@ export function ablationChart({ raw, tokens, difference }: TokenAblation): Chart
     layout: {
       showlegend: false,
       xaxis: axis('AUC', { ...scale, anchor: 'y' }),
-      yaxis: { ...names, domain: [0.55, 1] },
+      yaxis: { ...names, domain: [0.55, 1], range: [1.6, -0.6] },
       xaxis2: axis('Difference in AUC', { ...scale, anchor: 'y2' }),
-      yaxis2: { ...names, domain: [0, 0.25] },
+      yaxis2: { ...names, domain: [0, 0.25], range: [0.6, -0.6] },
       shapes: [
         { ...guide('x', 0.5), y0: 0.55 },
         { ...guide('x', 0), xref: 'x2', y1: 0.25 },
