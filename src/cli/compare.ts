@@ -86,7 +86,7 @@ function planFrom(flags: Flags): Settings[] {
     (flags.models ?? flags.model)?.split(',').map((name) => name.trim()) ??
     FIELD.filter((name) => answersTarget(name, base.target));
   return [...new Set(names)].flatMap((name) => {
-    const { model } = parseSettings({ model: name });
+    const { model } = parseSettings({ ...base, model: name });
     const count = modelOf(model).seeded ? seeds : 1;
     return range(base.seed, base.seed + count).map((seed) => parseSettings({ ...base, model, seed }));
   });

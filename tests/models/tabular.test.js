@@ -77,7 +77,9 @@ test("the basic features less their day's mean are those of the formula language
   const study = openStudy(tinyMarket(), parseSettings({ ...TINY, model: 'logistic', features }));
   const columns = await tableOf(study);
   const cells = [...joinCells(study.samples(study.split.train, study.split.end))];
-  const [ours, formula] = columns.slice(-2).map(({ values, width, offset }) => cells.map((cell) => values[cell * width + offset]));
+  const [ours, formula] = columns
+    .slice(-2)
+    .map(({ values, width, offset }) => cells.map((cell) => values[cell * width + offset]));
   expect(columns).toHaveLength(26 + 1);
   expectWithin(ours, formula, 1e-6);
 });

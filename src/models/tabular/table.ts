@@ -87,7 +87,8 @@ function lessDailyMeans(history: History, { values, width }: Points): Points {
         total += values[cells[i] * width + c];
         count++;
       }
-      for (let i = 0; i < cells.length; i++) result[cells[i] * width + c] = values[cells[i] * width + c] - total / count;
+      for (let i = 0; i < cells.length; i++)
+        result[cells[i] * width + c] = values[cells[i] * width + c] - total / count;
     }
   }
   return { values: result, width };

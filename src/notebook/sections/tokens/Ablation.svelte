@@ -10,6 +10,7 @@
   import Notice from '../../widgets/Notice.svelte';
   import Problem from '../../widgets/Problem.svelte';
   import Select from '../../widgets/Select.svelte';
+  import TargetSelect from '../../widgets/TargetSelect.svelte';
   import { ablationChart } from './charts.ts';
 
   const { settings }: { settings: Partial<Settings> } = $props();
@@ -29,12 +30,9 @@
 </script>
 
 <h3 id="tokens-add">What do tokens add?</h3>
-<p>
-  Fit one simple model twice, on the raw segments and on their tokens, and score both on the test days. The target is "{targetOf(
-    settings,
-  ).title}".
-</p>
+<p>Fit one simple model twice, on the raw segments and on their tokens, and score both on the test days.</p>
 <div class="controls">
+  <TargetSelect />
   <Select
     label="Simple model"
     options={MODELS.map((name) => [name, modelOf(name).label] as const)}
@@ -48,7 +46,8 @@
 {#if found}
   <Notice>{ablationVerdict(found)}</Notice>
   <Figure title="{modelOf(model).label} on raw segments and on tokens" chart={ablationChart(found)}>
-    The AUC over {found.days} test days, where 0.5 is chance. Bars are 95% intervals over days, and the difference is paired
-    day by day. To ask the same of the network, compare CRAFT with "{modelOf('craft-raw').label}".
+    The AUC for "{targetOf(wanted).title}" on {found.days} test days, where 0.5 is chance. Bars are 95% intervals over days,
+    and the difference is paired day by day. To ask the same of the network, compare CRAFT with "{modelOf('craft-raw')
+      .label}".
   </Figure>
 {/if}
