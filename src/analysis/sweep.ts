@@ -2,7 +2,7 @@
 import { identitiesOf, identityOf } from '../experiment/key.ts';
 import type { Purpose } from '../experiment/bundle.ts';
 import type { Run } from '../experiment/record.ts';
-import { readsSetting } from '../models/catalogue.ts';
+import { runReads } from '../models/catalogue.ts';
 
 /** The values of k are ours. The others are those that the paper searches. */
 export const SWEEPS = {
@@ -23,7 +23,7 @@ export const SWEEP_NAMES = Object.keys(SWEEPS) as SweepName[];
 export function isInSweep({ data, settings, method }: Run, stored: { run: Run; purpose: Purpose }[]): boolean {
   return SWEEP_NAMES.some((name) => {
     const { values } = SWEEPS[name];
-    if (!readsSetting(settings.model, name) || !values.includes(settings[name]!)) return false;
+    if (!runReads(settings, name) || !values.includes(settings[name]!)) return false;
     const points = values.map((value) => {
       const identity = identityOf(data, { ...settings, [name]: value, seed: 0 }, method);
       return stored.filter(({ run }) => identitiesOf(run).anySeed === identity);

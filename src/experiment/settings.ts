@@ -4,7 +4,7 @@ import { InputError } from '../common/errors.ts';
 import { oneOf, wholeNumber } from '../common/schemas.ts';
 import { isIsoDate } from '../market/read/stamp.ts';
 import { REGIMES } from '../market/split.ts';
-import { answersTarget, MODEL_NAMES, MODEL_SETTINGS, modelOf, readsSetting } from '../models/catalogue.ts';
+import { answersTarget, MODEL_NAMES, MODEL_SETTINGS, modelOf, runReads } from '../models/catalogue.ts';
 import { setting } from '../models/settings.ts';
 import { LONGEST_HORIZON, TARGET_NAMES, TARGETS, type TargetChoice } from '../targets/target.ts';
 
@@ -109,9 +109,7 @@ export function parseOrExplain<Schema extends v.GenericSchema>(schema: Schema, i
 
 /** The settings with those that the model does not read put back to their defaults, so that equal runs look equal. */
 export function essential(settings: Settings): Settings {
-  const ignored = modelOf(settings.model).ignores?.(settings) ?? [];
-  const isRead = (name: string) =>
-    !(name in MODEL_SETTINGS) || (readsSetting(settings.model, name) && !ignored.includes(name));
+  const isRead = (name: string) => !(name in MODEL_SETTINGS) || runReads(settings, name);
   const read = Object.entries(settings).filter(([name, value]) => isRead(name) && value !== undefined);
   return v.parse(SettingsSchema, Object.fromEntries(read));
 }

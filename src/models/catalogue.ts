@@ -37,6 +37,11 @@ export function readsSetting(name: ModelName, setting: string): boolean {
   return setting in WARM_UP_SETTINGS || setting in modelOf(name).settings;
 }
 
+/** The same, given a run's other settings: a regression reads k only if its inputs are tokens. */
+export function runReads(settings: ModelSpec, setting: string): boolean {
+  return readsSetting(settings.model, setting) && !modelOf(settings.model).ignores?.(settings).includes(setting);
+}
+
 export function answersTarget(name: ModelName, target: TargetName): boolean {
   return modelOf(name).targets?.includes(target) ?? true;
 }

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { openInside } from '../../src/analysis/inside.ts';
+import { isInSweep } from '../../src/analysis/sweep.ts';
 import { ablateTokens } from '../../src/analysis/token-ablation.ts';
 import { joinCells, range, sum } from '../../src/common/arrays.ts';
 import { Random } from '../../src/common/random.ts';
@@ -94,6 +95,11 @@ test('a setting that the chosen inputs do not read makes no other run', () => {
   expect(read('basic')).toEqual(['leaves']);
   expect(read('segments')).toEqual(['w', 'segments', 'leaves']);
   expect(read('tokens')).toEqual(['k', 'w', 'segments', 'leaves']);
+});
+
+test('one run that does not read k is not a whole sweep of k', async () => {
+  const saved = await run(tinyMarket(), { model: 'logistic' });
+  expect(isInSweep(saved, [{ run: saved, purpose: 'run' }])).toBe(false);
 });
 
 test.each(['logistic', 'trees', 'token-table'])('%s finds a planted signal', async (model) => {

@@ -6,7 +6,7 @@
   import { parseSettings } from '../../../experiment/settings.ts';
   import { SWEEP_NAMES, SWEEPS } from '../../../analysis/sweep.ts';
   import { describeSettings, provenanceOfAll } from '../../../reporting/wording.ts';
-  import { modelOf, readsSetting } from '../../../models/catalogue.ts';
+  import { modelOf, runReads } from '../../../models/catalogue.ts';
   import { chosenMarkets } from '../../stores/markets.svelte.ts';
   import { queue } from '../../jobs/queue.svelte.ts';
   import type { RunRequest } from '../../../services/storage.ts';
@@ -26,7 +26,7 @@
   const markets = chosenMarkets();
   const name = $derived(link.sweep);
   const model = $derived(modelOf(view.settings.model));
-  const isRead = $derived(readsSetting(view.settings.model, name));
+  const isRead = $derived(runReads(view.settings, name));
 
   /** Ordered by seed, so that the first runs to finish draw a whole curve. */
   const plan = $derived(

@@ -44,7 +44,8 @@
   };
   const { k, w, segments, recipe, target, horizon } = $derived(view.settings);
   /** Without the target, since the codebook's up rates are always for the next day. */
-  const wanted = $derived(currentSplit().days && { ...splitSettings(), k, w, segments, recipe, rank: 1 });
+  const asked = $derived({ ...splitSettings(), k, w, segments, recipe, rank: 1 });
+  const wanted = $derived(currentSplit().days && asked);
   const markets = chosenMarkets();
   const cells = $derived(sum((markets.value ?? [market]).map((each) => each.dates.length * each.symbols.length)));
   let applied = $state.raw<typeof wanted>();
@@ -197,7 +198,7 @@
     </div>
   </div>
 {/if}
-{#if wanted}<Ablation settings={{ ...wanted, target, horizon }} />{/if}
+<Ablation settings={{ ...asked, target, horizon }} />
 
 <style>
   .stale {
