@@ -52,7 +52,7 @@ export const TARGETS = {
   volatile: {
     label: 'Volatile',
     answers: ['calm', 'volatile'],
-    verb: `moves more than in its last ${USUAL_DAYS} days`,
+    verb: 'moves more than usual',
     outcome: 'change in volatility',
     traded: false,
     readsBack: USUAL_DAYS,

@@ -26,7 +26,8 @@ test('run, score, compare, audit and grid agree on a target', async () => {
     cliJson('audit', prices, ...FLAGS, '--model', 'har'),
     cliJson('grid', experiment, '--out', join(folder, 'results'), '--threads', '1'),
   ]);
-  for (const result of [scored, audited, grid.runs[0]]) expect(result).toMatchObject({ acc, auc, meanRankIc, baselineAcc });
+  for (const result of [scored, audited, grid.runs[0]])
+    expect(result).toMatchObject({ acc, auc, meanRankIc, baselineAcc });
   expect(compared.rows[0]).toMatchObject({ auc, meanRankIc, baselineAcc });
 });
 

@@ -45,8 +45,8 @@
   Would the predictions have made money? The paper buys at the close where P(up) passes a gate, sells short where
   P(down) does, and unwinds everything at the next close, paying a cost c on each sale. Every control here acts at once,
   on the test days. Predictions that you add in Compare can be traded here too.
-  {#if forecast && forecast.horizon > 1 && targetOf(forecast).traded}These are for {forecast.horizon} days, so each close
-    invests 1/{forecast.horizon} of the capital and holds it that long. The market is bought in the same way.{/if}
+  {#if forecast && forecast.horizon > 1 && targetOf(forecast).traded}The predictions on show are for {forecast.horizon} days,
+    so each close invests 1/{forecast.horizon} of the capital and holds it that long. The market is bought in the same way.{/if}
 </p>
 <Equation
   parts={[

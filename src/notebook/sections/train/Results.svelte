@@ -22,6 +22,8 @@
   import { targetOf } from '../../../targets/target.ts';
   import { commonerLabel } from '../../../evaluation/trivial.ts';
   import { areaUnderCurve } from '../../../evaluation/scores.ts';
+  import { rankIc } from '../../../evaluation/signal.ts';
+  import { signalSentence } from '../../../reporting/signal.ts';
 
   const { saved }: { saved: SavedRun } = $props();
   const { run } = $derived(saved);
@@ -67,6 +69,7 @@
 
 <Stats {stats} />
 <Notice>{verdictOfRun(run)}</Notice>
+{#if !target.traded}<p>{signalSentence({ ...test, ic: rankIc(test) })}</p>{/if}
 {#each run.notes as note (note)}<p class="soft">{note}</p>{/each}
 
 <div class="columns">

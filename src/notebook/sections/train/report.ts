@@ -15,6 +15,8 @@ import { calibrationChart, confidenceChart, confusionChart, stockChart } from '.
 import { lossChart } from './loss-chart.ts';
 import { verdictOfRun } from '../../stores/formulas.svelte.ts';
 import { targetOf } from '../../../targets/target.ts';
+import { rankIc } from '../../../evaluation/signal.ts';
+import { signalSentence } from '../../../reporting/signal.ts';
 
 const STYLE = `body{max-width:62rem;margin:2rem auto;padding:0 1rem;font:16px/1.5 system-ui,sans-serif;color:#1b1e23;background:#fff}
 img{width:30rem;max-width:100%;margin:.4rem}table{border-collapse:collapse}td,th{padding:.25rem .9rem .25rem 0;border-bottom:1px solid #ddd;text-align:left;overflow-wrap:anywhere}`;
@@ -43,7 +45,7 @@ export async function reportOf({ name, run }: SavedRun, trading: Trading): Promi
       `${data.name}: ${data.stocks} stocks, tested from ${test.dates[0]} to ${test.dates.at(-1)} (${provenance(data)}). The target is whether a stock ${targetOf(test).event}. ${verdictOfRun(run)}`,
     ),
     tableToHtml(scoresTable('This run', metrics, byRank)),
-    ...paragraphs(runs.methodNote(run), ...run.notes),
+    ...paragraphs(signalSentence({ ...test, ic: rankIc(test) }), runs.methodNote(run), ...run.notes),
     tag('h2', 'Predictions'),
     await images({
       Loss: training && lossChart(training, training.validationLosses.length, training.keptEpoch),
