@@ -65,7 +65,7 @@ def orthogonalised(matrix: torch.Tensor) -> torch.Tensor:
 def train(model: method.Craft, inputs: method.Inputs, training_days: torch.Tensor) -> int:
     """Returns the stock-days that it trained on."""
     available = len(training_days) * inputs.token_ids.shape[1]
-    samples = math.ceil(min(140 * math.sqrt(available), 0.7 * available, 60_000))
+    samples = math.ceil(min(130 * math.sqrt(available), 0.7 * available, 60_000))
     steps = math.ceil(samples // BATCH_STOCKS / BATCH_DAYS)
     momenta = {weight: torch.zeros_like(weight) for weight in model.time.parameters() if weight.dim() == 2}
     groups = [
@@ -75,7 +75,7 @@ def train(model: method.Craft, inputs: method.Inputs, training_days: torch.Tenso
     adam = torch.optim.Adam(groups, betas=(0.9, 0.95), fused=True)
     for step, batch in enumerate(batches(inputs, training_days, samples)):
         done = (step + 0.5) / steps
-        rate = RATE * min(done / 0.05, 1, (1 - done) / 0.5)
+        rate = RATE * min(done / 0.05, 1, (1 - done) / 0.8)
         for group in adam.param_groups:
             group["lr"] = rate * group["factor"]
         for weight in momenta:

@@ -31,7 +31,7 @@ export interface StepSpeed {
 export async function prepareStep({ stocks, days, settings: asked }: StepShape, helpers: Helpers = []) {
   const settings = parseSettings({ recipe: 'paper', ...asked, model: 'craft' });
   const model = LEARNERS.craft;
-  const [network, recipe] = [model.network(settings), recipeFor(model, settings, days * stocks)];
+  const [network, recipe] = [model.network(settings), recipeFor(model, settings, { days, samples: days * stocks })];
   const data = noise(stocks, days + settings.length + 1, settings);
   const batch = range(0, days).map((day) => data.history.active(day + settings.length, 0));
   const plan = { spec: settings, network, stocks, batch: days * stocks, helpers };

@@ -22,8 +22,10 @@ function workOfFit(market: Pick<Market, 'dates' | 'symbols'>, settings: Settings
   const stocks = market.symbols.length;
   const split = splitDays(market, settings, warmUpDays(settings));
   if (!cost) return 0;
-  const samples = stocks * (split.validation - split.train);
-  const usual = settings.recipe === 'paper' ? { epochs: PAPER_EPOCHS, epochSamples: samples } : fastRecipe(samples);
+  const days = split.validation - split.train;
+  const samples = stocks * days;
+  const usual =
+    settings.recipe === 'paper' ? { epochs: PAPER_EPOCHS, epochSamples: samples } : fastRecipe({ days, samples });
   const epochs = settings.epochs ?? usual.epochs;
   const predicted = (epochs * (split.test - split.validation) + split.end - split.validation) / 3;
   return cost(settings, stocks) * (epochs * usual.epochSamples + stocks * predicted);

@@ -59,7 +59,7 @@ export async function fitModel(study: Study<ModelSpec>, options: FitOptions): Pr
     .samples(split.train, split.validation)
     .filter((day) => labelled(day).length)
     .map((day) => (network.crossStock ? day : labelled(day)));
-  const recipe = recipeFor(learner, settings, sizeOf(days));
+  const recipe = recipeFor(learner, settings, { days: days.length, samples: sizeOf(days) });
   const sampler = samplerFor(network, recipe, days, study.history.stocks);
   const { executor, data } = await executorFor(study, learner, network, sampler.largest, options.helpers);
   const levels = { movementWeight: network.movementWeight ?? 1, noSkill: noSkillLosses(data, joinCells(days)) };

@@ -7,14 +7,23 @@ const BATCH = { leastDays: 4, mostDays: 16, stocks: 8 };
 const LEAST_STEPS = 150;
 /** The shares of training over which the rate rises from 0, and falls back to it. */
 const WARM_UP = 0.05;
-const COOL_DOWN = 0.5;
+const COOL_DOWN = 0.8;
 /** Windows overlap, so this share of them already shows each day many times, and more would overfit. */
 const MOST_SHARE = 0.7;
-const MOST_SAMPLES = 60_000;
+/** The budget stops growing here, and grows again as this share of a long history. */
+const USUAL_MOST = { samples: 60_000, share: 0.15 };
+/** With more stocks than this, the stages and the predictions take as long as training, so it gets fewer samples. */
+const WIDE = { stocks: 300, samples: 38_000 };
 
-/** The named recipe, with whatever the settings override. `samples` counts those of the training days. */
-export function recipeFor(learner: Learner, settings: TrainingSettings, samples: number): Recipe {
-  const shared = fastRecipe(samples);
+/** How much there is to train on. */
+export interface TrainingSize {
+  days: number;
+  samples: number;
+}
+
+/** The named recipe, with whatever the settings override. */
+export function recipeFor(learner: Learner, settings: TrainingSettings, size: TrainingSize): Recipe {
+  const shared = fastRecipe(size);
   const recipe =
     settings.recipe === 'paper' ? learner.paperRecipe(settings) : (learner.fastRecipe?.(shared, settings) ?? shared);
   const { epochs = recipe.epochs, learningRate = recipe.learningRate, dropout = recipe.dropout, batchDays } = settings;
@@ -23,8 +32,10 @@ export function recipeFor(learner: Learner, settings: TrainingSettings, samples:
 }
 
 /** Every network gets the same budget. The samples that help grow about as the root of those that there are. */
-export function fastRecipe(samples: number): Recipe & { epochSamples: number } {
-  const epochSamples = Math.ceil(Math.min(140 * Math.sqrt(samples), MOST_SHARE * samples, MOST_SAMPLES));
+export function fastRecipe({ days: trainingDays, samples }: TrainingSize): Recipe & { epochSamples: number } {
+  const most =
+    samples / trainingDays > WIDE.stocks ? WIDE.samples : Math.max(USUAL_MOST.samples, USUAL_MOST.share * samples);
+  const epochSamples = Math.ceil(Math.min(130 * Math.sqrt(samples), MOST_SHARE * samples, most));
   const days = Math.max(
     BATCH.leastDays,
     Math.min(Math.round(epochSamples / LEAST_STEPS / BATCH.stocks), BATCH.mostDays),

@@ -75,7 +75,11 @@ test.each([
 });
 
 function ratesOf(model, settings, epochs) {
-  const recipe = recipeFor(LEARNERS[model], { recipe: 'paper', size: 'light', ...settings }, 60_000);
+  const recipe = recipeFor(
+    LEARNERS[model],
+    { recipe: 'paper', size: 'light', ...settings },
+    { days: 1000, samples: 60_000 },
+  );
   return epochs.map((done) => recipe.learningRate * recipe.schedule(done, recipe.epochs));
 }
 

@@ -111,6 +111,7 @@ export function referenceRows(forecast: Forecast, trading: Trading) {
   const saying = (label: number) =>
     remember(forecast, `always ${label}`, () => ({
       ...forecast,
+      ranksOnly: false,
       probabilities: Float64Array.from(forecast.active, (active) => (active ? label : NaN)),
     }));
   const alwaysUp = seedResult(null, saying(1), trading);
