@@ -25,6 +25,8 @@ def whiten(features: torch.Tensor, training_days: torch.Tensor) -> torch.Tensor:
 def start(model: method.Craft, centroids: torch.Tensor, training_tokens: torch.Tensor) -> None:
     model.project.weight *= 0.3
     model.stocks.out_proj.weight *= 0.3
+    for layer in model.time.layers:
+        layer.linear1.bias.fill_(-0.5)
     model.movement.weight.zero_()
     model.movement.bias.zero_()
     counts = torch.bincount(training_tokens.flatten(), minlength=len(centroids)) + 1.0

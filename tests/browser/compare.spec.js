@@ -8,7 +8,7 @@ import { button, csvOf, drawn, expect, figure, metric, open, saved, SERVED, test
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const numbers = (cells) =>
-  cells.map((cell) => (cell === '' ? null : ['no trades', '—'].includes(cell) ? cell : Number(cell)));
+  cells.map((cell) => (cell === '' ? null : ['no trades', '—', 'n/a'].includes(cell) ? cell : Number(cell)));
 const near = (values) => values.map((value) => (value === null ? null : expect.closeTo(value, 6)));
 const rowOf = (page, name) => page.locator('#standings tbody tr').filter({ hasText: name });
 
@@ -42,7 +42,7 @@ test("the table, its intervals and its tests are the command line's, and survive
   expect((await csvOf(page, 'Every seed on')).map((cells) => numbers(cells.slice(2, 7)))).toEqual(
     rows.flatMap(({ seeds }) =>
       seeds.map((seed) => [
-        ...near([seed.acc, seed.mcc]),
+        ...(seed.acc === null ? ['n/a', 'n/a'] : near([seed.acc, seed.mcc])),
         ...(seed.daysTraded ? near([seed.asr, seed.rmdd, seed.totalReturn]) : ['no trades', '—', '—']),
       ]),
     ),

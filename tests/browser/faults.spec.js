@@ -228,7 +228,7 @@ test('a damaged or newer bundle, or a malformed link, is refused by name and cha
   }
 
   await page.evaluate(() => (location.hash = 'seed=7&k=many'));
-  await expect(messages(page)).toContainText('This link was not opened: k must be a whole number');
+  await expect(messages(page)).toContainText('This link was not opened: Tokens, k must be a whole number');
   await expect(page).toHaveURL(/k=9/);
   await expect(page).not.toHaveURL(/seed=7/);
   await expect(figure(page, 'Saved runs').locator('tbody tr')).toHaveCount(1);

@@ -69,3 +69,15 @@ test.each(['{},', '[', '0,', '"",', '{"a":'])('a small bundle that repeats %s is
   const file = new File([gzipSync(`[${piece.repeat(3e6)}`)], 'many.craft');
   await expect(readBundle(file)).rejects.toThrow(/many\.craft unpacks to over 2 million values/);
 });
+
+test('an experiment file and a checkpoint of format 2 open', async () => {
+  const out = tempFolder();
+  const { runs } = await cliJson('grid', 'tests/fixtures/format-2/experiment.json', '--out', out, '--list');
+  expect(runs.map(({ key }) => key)).toEqual(['18591ffe180e0f89', 'c6170c99d15f2004']);
+
+  const checkpoint = join(out, 'run.checkpoint');
+  cpSync('tests/fixtures/format-2/run.checkpoint', checkpoint);
+  const { stdout, stderr } = await cli(...run('clean.csv', '--checkpoint', checkpoint, '--json'));
+  expect(stderr).toMatch(/goes on from/);
+  expect(JSON.parse(stdout).validationLoss).toBeCloseTo((await cliJson(...run('clean.csv'))).validationLoss, 5);
+});

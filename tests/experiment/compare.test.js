@@ -33,6 +33,20 @@ function page({ prices, regime = 'ai-rally', ...request }, runs, uploads = []) {
 }
 const namesOf = ({ rows }) => rows.slice(0, -2).map(({ name }) => name);
 
+test('a run of the first fast recipe is never pooled with a new one', () => {
+  const [{ rows }] = compareRuns([
+    runOf({ seed: 0 }, 0.5, { method: 1 }),
+    runOf({ seed: 1 }, 0.5),
+    runOf({ seed: 2 }, 0.5),
+  ]);
+  const ofCraft = rows.filter(({ model }) => model === 'craft');
+  const isEarlier = ({ notes }) => notes.join().includes('earlier method');
+  expect(ofCraft.map((row) => [row.seeds.length, isEarlier(row)]).sort()).toEqual([
+    [1, true],
+    [2, false],
+  ]);
+});
+
 test('only seeds share a row, and only equal prices and periods a scenario', () => {
   const scenarios = compareRuns([
     runOf({ model: 'lstm' }, 0.5),

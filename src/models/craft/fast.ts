@@ -8,6 +8,8 @@ import { tokensOf } from './stages.ts';
 
 /** Of the usual start values. */
 const START_SCALE = 0.3;
+/** Most ReLUs then start shut, and the products that skip their zeros run faster. With few samples it would slow learning. */
+const HIDDEN_BIAS = { value: -0.5, leastSamples: 20_000 };
 /** Of the random waves that the token head starts from, over centroids of unit size. */
 const WAVE = { frequency: 1.5, amplitude: 0.35 };
 
@@ -27,8 +29,12 @@ export function craftFastRecipe(shared: Recipe): Recipe {
 }
 
 export async function craftFastStart(weights: Record<string, Float32Array>, study: Study<CraftSettings>) {
-  for (const layer of [weights.project.subarray(0, -study.settings.d), weights['stocks.out']]) {
+  const { d, layers } = study.settings;
+  for (const layer of [weights.project.subarray(0, -d), weights['stocks.out']]) {
     layer?.forEach((weight, index) => (layer[index] = START_SCALE * weight));
+  }
+  if (study.trainingCells().length >= HIDDEN_BIAS.leastSamples) {
+    for (const layer of range(0, layers)) weights[`time.${layer}.expand`].fill(HIDDEN_BIAS.value, -4 * d);
   }
   weights.movement.fill(0);
   if (weights.nextToken) await startTokenHead(weights.nextToken, study);

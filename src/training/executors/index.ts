@@ -22,5 +22,5 @@ export async function startExecutor(plan: ExecutorPlan, makeData: () => Promise<
   checkWidth(network, stocks);
   if (tf.getBackend() !== 'wasm') return new GpuExecutor(network, await makeData(), batch);
   const [, data] = await Promise.all([Promise.all(helpers.map((helper) => helper.begin(spec))), makeData()]);
-  return new WasmExecutor(network, data, batch, helpers);
+  return new WasmExecutor(network, data, { batch, recipe: spec.recipe }, helpers);
 }

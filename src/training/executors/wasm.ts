@@ -14,8 +14,11 @@ import { INDEPENDENT_GROUP } from '../samplers.ts';
 import { joinOutputs, type Evaluation, type Executor, type Loss, type Step } from './executor.ts';
 import type { Helpers } from './helper.ts';
 
-/** Numbers in a piece's widest tensor, few enough for the piece to work within the processor's caches. */
-const PIECE_FLOATS = 160_000;
+/**
+ * Numbers in a piece's widest tensor, few enough for the piece to work within the processor's caches. The fast recipe's
+ * default batch is then two pieces. The cut sets the order of sums, so changing it changes a run's last digits.
+ */
+const PIECE_FLOATS = { paper: 160_000, fast: 170_000 };
 /** Evaluation gathers this many pieces at a time. */
 const PIECES_A_ROUND = 64;
 
@@ -32,27 +35,28 @@ export class WasmExecutor implements Executor {
   constructor(
     network: Network,
     private readonly data: SampleData,
-    batch: number,
+    { batch, recipe }: { batch: number; recipe: keyof typeof PIECE_FLOATS },
     private readonly helpers: Helpers,
   ) {
     this.threads = 1 + helpers.length;
     this.objective = new Objective(network);
     this.capacity = network.batchStatistics
       ? Math.max(batch, INDEPENDENT_GROUP)
-      : Math.floor(PIECE_FLOATS / network.widest);
+      : Math.floor(PIECE_FLOATS[recipe] / network.widest);
   }
 
   async step(optimiser: Optimiser, { batch, seed, dropout, learningRate }: Step): Promise<void> {
     const { weights } = optimiser;
     const counts = countTargets(this.data, batch);
-    const pieces = this.cut(batch).map((groups, index) => gather(this.data, groups, deriveSeed(seed, index)));
-    const [own, ...shares] = pairwiseShares(pieces, this.threads);
+    const [own, ...shares] = pairwiseShares([...this.cut(batch).entries()], this.threads);
+    const piecesOf = (share: typeof own) =>
+      share.map(([index, groups]) => gather(this.data, groups, deriveSeed(seed, index)));
     const answers = shares.map((share, index) => {
       const buffer = this.buffers[index] ?? new Float32Array(weights.size + LOSS_SLOTS);
       buffer.set(wasmView(weights));
-      return this.helpers[index].gradient(transfer(buffer, [buffer.buffer]), share, counts, dropout);
+      return this.helpers[index].gradient(transfer(buffer, [buffer.buffer]), piecesOf(share), counts, dropout);
     });
-    const ours = this.objective.gradient(weights, own, counts, dropout);
+    const ours = this.objective.gradient(weights, piecesOf(own), counts, dropout);
     this.buffers = await Promise.all(answers);
     const gradient = pairwiseSum([ours, ...this.buffers], (part) =>
       part instanceof Float32Array ? tf.tensor(part) : part,
