@@ -53,7 +53,7 @@
 <p>
   The network reads each stock's last L tokens beside their contexts. It attends along time while learning to forecast
   the next token, then across all the stocks of the day, and ends in a probability for the target. The paper's recipe
-  takes 200 epochs; our fast one standardises the inputs and needs a few.
+  takes 200 epochs; our fast one makes a single pass over a sample of the stock-days.
 </p>
 <Equation
   parts={[
