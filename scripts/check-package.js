@@ -15,7 +15,7 @@ const install = (cwd, ...args) => sh(cwd, 'npm', 'install', '--loglevel=error', 
 
 const TYPED = `import { neighbours, run, score, simulatedMarket } from 'craft-lab';
 const market = simulatedMarket();
-export const acc: number = score(market, await run(market, { model: 'lstm' })).acc;
+export const acc: number | null = score(market, await run(market, { model: 'lstm' })).acc;
 export const nearest: string = (await neighbours(market, { symbol: 'A', date: '2024-01-02' })).neighbours[0].symbol;
 // @ts-expect-error There is no such model.
 await run(market, { model: 'oracle' });
